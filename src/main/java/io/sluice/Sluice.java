@@ -81,6 +81,10 @@ public final class Sluice {
     NamedDatabases named =
         builder.databases != null ? builder.databases : namedDatabasesOf(settings);
     transactionManager = builder.transactionManager;
+    Optional.ofNullable(transactionManager)
+        .flatMap(PersistenceUnits::dataSourceOf)
+        .filter(it -> !it.equals(dataSource))
+        .ifPresent(named::addHost);
     meters = builder.meters;
     withConsole = builder.console;
     boolean homeRoutes = builder.homeRoutes;

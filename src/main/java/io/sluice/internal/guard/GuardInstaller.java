@@ -24,7 +24,6 @@ import io.sluice.internal.run.camel.ProducerEndpoints;
 import io.sluice.internal.run.camel.StepUris;
 import io.sluice.internal.run.engine.ConsumerRun;
 import io.sluice.internal.run.engine.Installation;
-import io.sluice.internal.run.host.PersistenceUnits;
 import io.sluice.internal.run.kind.Kind;
 import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.internal.run.state.Cause;
@@ -139,7 +138,6 @@ final class GuardInstaller extends LifecycleStrategySupport {
     RouteSource.check(route, process.definition(), problems);
     GuardedRoute guardedRoute =
         GuardedRoute.of(route, process.definition(), outline, processes, problems);
-    requireTransactionInHostsDatabase(guardedRoute);
     RouteSource source =
         new RouteSource(guardedRoute, installation, process.state().removedFiles());
     MessageRunner runner = new MessageRunner(guardedRoute, source, process.state(), installation);
@@ -157,16 +155,6 @@ final class GuardInstaller extends LifecycleStrategySupport {
             noteRouteName(process.name());
           }
         });
-  }
-
-  /** Each write there would commit at once, stay if its record is held, and double in a retry. */
-  private void requireTransactionInHostsDatabase(GuardedRoute route) {
-    if (!route.isTransacted()
-        && PersistenceUnits.managesAnother(processes.database().dataSource(), context)) {
-      throw new ConfigurationException(
-          "The route %s cannot be guarded as it is: the application's database is not the one with Sluice's tables, so a held record would leave its writes there. Add transacted() as its first step."
-              .formatted(route.name()));
-    }
   }
 
   private RouteWeaver weave(Route route, RouteOutline outline, boolean callable) {

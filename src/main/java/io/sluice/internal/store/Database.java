@@ -4,6 +4,8 @@ import io.sluice.internal.store.commit.PendingCommits;
 import io.sluice.internal.store.dialect.Claim;
 import io.sluice.internal.store.dialect.Dialect;
 import io.sluice.internal.store.dialect.StoreDialect;
+import io.sluice.internal.store.failure.FailureClassifier;
+import io.sluice.internal.store.failure.FailureScope;
 import io.sluice.internal.store.failure.StoreExceptions;
 import io.sluice.internal.store.jdbc.ConnectionSource;
 import io.sluice.internal.store.jdbc.DatabaseAddress;
@@ -12,6 +14,7 @@ import io.sluice.internal.store.pool.PoolSize;
 import io.sluice.internal.store.schema.OwnSchema;
 import io.sluice.internal.store.schema.SchemaChoice;
 import io.sluice.internal.store.vendor.Vendors;
+import io.sluice.store.StoreException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -64,8 +67,7 @@ public final class Database implements AutoCloseable {
     dialect = layout.dialect();
     schema = layout.schema();
     gate = new ConnectionGate(source, PoolSize.of(source));
-    pending =
-        new PendingCommits(dialect, this::furtherSession, name -> named.target(name).receipts());
+    pending = new PendingCommits(dialect, this::furtherSession, named::receiptsOf);
     try {
       requireLeastPool();
       migrate();
@@ -139,7 +141,7 @@ public final class Database implements AutoCloseable {
       if (format != Migrations.CURRENT) {
         if (format >= Migrations.WITH_COMMITS) {
           // Their statements are those of the old format.
-          completeCommits(session);
+          PendingCommits.processes(session).forEach(it -> completeCommits(session, it));
         }
         schema.define(
             session,
@@ -155,12 +157,26 @@ public final class Database implements AutoCloseable {
     }
   }
 
-  /** Completes the pending commits of all processes, and commits. */
+  /**
+   * Completes the pending commits of all processes, and commits. One whose database is away is left
+   * to whoever next claims or locks its process.
+   */
   public void completeCommits(Session session) {
     for (String process : PendingCommits.processes(session)) {
-      pending.complete(session, process);
-      session.commit();
+      try {
+        completeCommits(session, process);
+      } catch (StoreException e) {
+        if (FailureClassifier.scopeOf(e) != FailureScope.OUTAGE) {
+          throw e;
+        }
+        session.rollback();
+      }
     }
+  }
+
+  private void completeCommits(Session session, String process) {
+    pending.complete(session, process);
+    session.commit();
   }
 
   /** The further databases, which close with this one. */
@@ -302,6 +318,7 @@ public final class Database implements AutoCloseable {
 
   @Override
   public void close() {
+    pending.awaitPurge();
     gate.close();
     try (named) {
       if (closer != null) {

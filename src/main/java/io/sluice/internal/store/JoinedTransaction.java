@@ -1,5 +1,6 @@
 package io.sluice.internal.store;
 
+import io.sluice.internal.store.commit.HostTransaction;
 import io.sluice.internal.store.jdbc.SqlRunner;
 import io.sluice.internal.store.pool.ThreadConnections;
 import java.sql.Savepoint;
@@ -13,7 +14,7 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 
 /**
  * Work under a savepoint in the transaction that the host application has open on this thread. Its
- * session is never committed or closed by Sluice.
+ * session commits and closes only with that transaction.
  */
 public final class JoinedTransaction {
   private final Session session;
@@ -23,7 +24,20 @@ public final class JoinedTransaction {
   /** Gives the host its own search path back. */
   private final SqlRunner.Action hostPath;
 
+  /** Null unless the host's transaction is in another database than Sluice's. */
+  private final @Nullable HostReceipt receipt;
+
+  private JoinedTransaction(HostReceipt receipt) {
+    this.receipt = receipt;
+    session = receipt.session();
+    leave = receipt::messageEnds;
+    hostPath = any -> {};
+    start = session.savepoint();
+    receipt.messageBegins();
+  }
+
   private JoinedTransaction(Database database, Session session, Runnable leave) {
+    receipt = null;
     this.session = session;
     this.leave = leave;
     hostPath = session.call(database.schema()::enter);
@@ -72,6 +86,18 @@ public final class JoinedTransaction {
     return Optional.empty();
   }
 
+  /** The same for the transaction that this thread has open in another database of the host. */
+  public static JoinedTransaction in(Database database, HostTransaction.Plan host, String process) {
+    return new JoinedTransaction(HostReceipt.of(database, host.database(), process, host.flush()));
+  }
+
+  /** Whether a message has already joined a transaction of this thread in that way. */
+  public static boolean isOpenInOtherDatabase() {
+    return TransactionSynchronizationManager.isSynchronizationActive()
+        && TransactionSynchronizationManager.getSynchronizations().stream()
+            .anyMatch(HostReceipt.class::isInstance);
+  }
+
   public Session session() {
     return session;
   }
@@ -92,6 +118,11 @@ public final class JoinedTransaction {
     session.release(start);
     leave.run();
     session.run(hostPath);
+    if (receipt != null) {
+      receipt.messageIsKept();
+      whenOver(committed, rolledBack);
+      return;
+    }
     whenOver(
         () -> {
           session.dialect().flushHostCommit(session);

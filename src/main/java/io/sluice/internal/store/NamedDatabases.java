@@ -1,5 +1,6 @@
 package io.sluice.internal.store;
 
+import io.sluice.internal.store.commit.HostDatabase;
 import io.sluice.internal.store.commit.Receipts;
 import io.sluice.internal.store.failure.StoreExceptions;
 import io.sluice.internal.store.jdbc.DatabaseAddress;
@@ -13,6 +14,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.ServiceConfigurationError;
@@ -20,6 +22,7 @@ import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,10 +31,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class NamedDatabases implements AutoCloseable {
   private static final int MOST_BROKEN_DRIVERS = 20;
+  private static final String HOST = "the application";
 
   private final Map<String, DatabaseAddress> addresses;
   private final Path lib;
   private final Map<String, TargetDatabase> targets = new ConcurrentHashMap<>();
+  private final Map<String, HostDatabase> hosts = new ConcurrentHashMap<>();
   private final String receiptTable;
   private final UnaryOperator<Connection> wrapping;
   private @Nullable URLClassLoader drivers;
@@ -92,6 +97,40 @@ public final class NamedDatabases implements AutoCloseable {
     } catch (SQLException e) {
       throw StoreExceptions.of(e);
     }
+  }
+
+  /** Names the data source of the host's transaction manager, which is not Sluice's. */
+  public void addHost(DataSource source) {
+    hosts.put(HOST, new HostDatabase(HOST, source));
+  }
+
+  /** The host's database in which a route has its transactions. */
+  public HostDatabase hostOf(String route, DataSource source) {
+    HostDatabase usual = hosts.get(HOST);
+    if (usual != null && usual.source().equals(source)) {
+      return usual;
+    }
+    HostDatabase own = new HostDatabase(HOST + "'s route " + route, source);
+    hosts.put(own.name(), own);
+    return own;
+  }
+
+  /** Whether a transaction on this node can span two databases. */
+  boolean areAny() {
+    return !addresses.isEmpty() || !hosts.isEmpty();
+  }
+
+  /** Those of a further database, or of one of the host's. */
+  Receipts receiptsOf(String name) {
+    HostDatabase host = hosts.get(name);
+    if (host == null && name.startsWith(HOST)) {
+      throw StoreExceptions.of(
+          new SQLTransientConnectionException(
+              "a commit in the database of %s was broken off, and only the application can complete it. Start the application"
+                  .formatted(name),
+              "08007"));
+    }
+    return host == null ? target(name).receipts() : host.receipts();
   }
 
   private NamedConnections connectionsTo(String name) throws SQLException {

@@ -1,5 +1,7 @@
 package io.sluice.internal.store;
 
+import io.sluice.internal.store.commit.HostDatabase;
+import io.sluice.internal.store.commit.HostTransaction;
 import io.sluice.internal.store.commit.PendingCommits;
 import io.sluice.internal.store.commit.StatementRecorder;
 import io.sluice.internal.store.failure.StoreExceptions;
@@ -11,6 +13,7 @@ import java.sql.Savepoint;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +32,8 @@ final class Participants {
 
   /** Whether the open transaction completes that commit. */
   private boolean completes;
+
+  private @Nullable HostTransaction next;
 
   private record Coordination(String process, StatementRecorder recorder) {}
 
@@ -70,8 +75,9 @@ final class Participants {
     return recorder.connection();
   }
 
-  boolean completeCommits(String process) {
-    boolean found = !databases.names().isEmpty() && pending.complete(own, process);
+  /** Unless it is to ask {@code always}, it does not where this node has only one database. */
+  boolean completeCommits(String process, boolean always) {
+    boolean found = (always || databases.areAny()) && pending.complete(own, process);
     completes = true;
     return found;
   }
@@ -124,6 +130,7 @@ final class Participants {
   void rollback() {
     inUse().forEach(Participant::rollBackAlone);
     completes = false;
+    next = null;
     forgetStatements();
   }
 
@@ -134,10 +141,16 @@ final class Participants {
 
   /** The same, where Sluice's own commit comes later. What has to follow it is handed over. */
   void commit(Runnable commitOwn, Consumer<Runnable> afterOwn) {
+    HostTransaction host = next;
+    next = null;
     if (inDoubt && !completes) {
       throw StoreExceptions.of(
           new SQLTransientConnectionException(
               "an earlier commit has yet to be completed", "08007"));
+    }
+    if (host != null) {
+      host.commit(it -> prepareFor(host.database(), it), it -> commitAfter(host.database(), it));
+      return;
     }
     List<Participant> inUse = inUse();
     List<Participant> writers = inUse.stream().filter(Participant::hasWritten).toList();
@@ -145,9 +158,7 @@ final class Participants {
       inUse.forEach(Participant::commitAlone);
       commitOwn.run();
     } else if (writers.size() > 1) {
-      throw StoreExceptions.badSetup(
-          "one transaction cannot write to both %s and %s exactly once"
-              .formatted(writers.get(0).name(), writers.get(1).name()));
+      throw twoWriters(writers.get(0).name(), writers.get(1).name());
     } else {
       inUse.stream().filter(it -> !it.hasWritten()).forEach(Participant::commitAlone);
       commitWithReceipt(coordination, writers.get(0), commitOwn);
@@ -165,6 +176,38 @@ final class Participants {
     pending.prepare(by.process(), own, by.recorder(), target.name(), target.alone());
     target.commitAlone();
     commitOwn.run();
+  }
+
+  private static RuntimeException twoWriters(String one, String other) {
+    return StoreExceptions.badSetup(
+        "one transaction cannot write to both %s and %s exactly once".formatted(one, other));
+  }
+
+  void commitNextWith(HostTransaction host) {
+    next = host;
+  }
+
+  /** Makes it safe for the host to commit its transaction, which {@link #commitAfter} follows. */
+  void prepareFor(HostDatabase host, SqlRunner transaction) {
+    Coordination by = Objects.requireNonNull(coordination);
+    for (Participant other : inUse()) {
+      if (other.hasWritten()) {
+        throw twoWriters(other.name(), "the database of " + host.name());
+      }
+      other.commitAlone();
+    }
+    inDoubt = true;
+    completes = false;
+    pending.prepare(by.process(), own, by.recorder(), host.name(), transaction);
+    forgetStatements();
+  }
+
+  void commitAfter(HostDatabase host, SqlRunner transaction) {
+    host.receipts().flushCommits(transaction);
+    own.commit();
+    inDoubt = false;
+    completes = false;
+    pending.committedInHost(host.name());
   }
 
   private void forgetStatements() {

@@ -1,5 +1,6 @@
 package io.sluice.internal.store;
 
+import io.sluice.internal.store.commit.HostTransaction;
 import io.sluice.internal.store.commit.PendingCommits;
 import io.sluice.internal.store.dialect.SessionZone;
 import io.sluice.internal.store.dialect.StoreDialect;
@@ -147,7 +148,17 @@ public final class Session implements TargetSession {
    * @return whether there was anything
    */
   public boolean completeCommits(String process) {
-    return others.completeCommits(process);
+    return others.completeCommits(process, false);
+  }
+
+  /** The same for an operator, whose command may not know the databases that a host has. */
+  public boolean completeCommitsOfAnyNode(String process) {
+    return others.completeCommits(process, true);
+  }
+
+  /** Has a transaction of the host commit exactly once with the next commit. */
+  public void commitNextWith(HostTransaction host) {
+    others.commitNextWith(host);
   }
 
   /** Whether {@link #coordinate} has been called. */

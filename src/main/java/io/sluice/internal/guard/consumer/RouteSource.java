@@ -173,7 +173,7 @@ public final class RouteSource {
     String reason =
         file.getName()
             + " has grown after it was taken, and only its first part has run. Undo that part, and send the whole file again";
-    try (ConsumerRun run = installation.beginRun(route.name(), null, false)) {
+    try (ConsumerRun run = installation.beginRun(route.name(), null, false, null)) {
       run.fail(reason);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -194,6 +194,12 @@ public final class RouteTransaction {
     lastCommit = System.nanoTime();
   }
 
+  /** To be called when a commit has failed, and the transaction goes on without its records. */
+  public void commitRefused() {
+    jdbc.listeners().end();
+    uncommittedKeys.forget(route.route().getCamelContext());
+  }
+
   public boolean isOver() {
     return over;
   }

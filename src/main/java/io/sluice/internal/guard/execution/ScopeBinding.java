@@ -1,5 +1,6 @@
 package io.sluice.internal.guard.execution;
 
+import io.sluice.internal.guard.model.TransactedSteps;
 import io.sluice.internal.run.camel.BoundConnections;
 import io.sluice.internal.run.camel.NestedTransaction;
 import java.util.Objects;

@@ -44,10 +44,16 @@ final class JmsTransaction {
     return jms != null;
   }
 
-  /** To be called if it is active, once the progress has been read. */
-  void begin(Transaction jdbc) {
+  /**
+   * To be called if it is active, once the progress has been read.
+   *
+   * @param hasReceipt whether the other data source commits exactly once with Sluice's
+   */
+  void begin(Transaction jdbc, boolean hasReceipt) {
     spansOtherDataSource =
-        progress.isStored() && HostSavepoint.isInOtherTransaction(database.dataSource());
+        progress.isStored()
+            && !hasReceipt
+            && HostSavepoint.isInOtherTransaction(database.dataSource());
     storedBefore = progress.isWritten();
     if (storedBefore) {
       jdbc.refuseWrites(

@@ -118,15 +118,16 @@ final class MessageRun implements StepListener {
    * @param top null unless the whole message is one record
    * @return whether the run has met an outage
    */
-  Outage run(AsyncProcessor steps, @Nullable RecordTop top, Exchange exchange) {
+  Outage run(AsyncProcessor steps, @Nullable RecordTop top, Exchange exchange, HostPart hostPart) {
     exchange.getMessage().removeHeaders(HeldReply.HELD + "*");
     HostScope host = HostScope.NONE;
-    try {
-      if (!resume()) {
+    try (hostPart) {
+      if (!resume(hostPart)) {
         return Outage.NONE;
       }
       StepScope root = StepScope.root(transaction, this);
       host = openHostScope();
+      hostPart.begin(transaction.jdbc(), progress.isWritten());
       runSteps(root, host, steps, top, exchange);
       Exception exception = exchange.getException();
       if (exception != null) {
@@ -134,6 +135,7 @@ final class MessageRun implements StepListener {
       } else if (isRolledBack(exchange) && !transaction.hasFailed()) {
         // The consumer and the sender see no exception, as they would see none unguarded.
         transaction.end();
+        hostPart.close();
         run.fail(ConsumerRun.ROLLED_BACK);
         host.end(false);
         return Outage.NONE;
@@ -141,7 +143,7 @@ final class MessageRun implements StepListener {
         transaction.fail(RunException.failed(GROWN));
       }
       records.decidePending();
-      end(exchange);
+      end(exchange, hostPart);
     } catch (RuntimeException e) {
       transaction.fail(e);
     } catch (Error e) {
@@ -152,7 +154,7 @@ final class MessageRun implements StepListener {
       transaction.end();
     }
     Outage outage = report(exchange);
-    host.end(!isUndoneWithinSender());
+    host.end(!isUndoneWithinSender() && !hostPart.isRepeated());
     return outage;
   }
 
@@ -260,7 +262,7 @@ final class MessageRun implements StepListener {
   }
 
   /** Reads how far earlier runs have got. Returns false if one has finished the message. */
-  private boolean resume() {
+  private boolean resume(HostPart hostPart) {
     progress.read();
     if (progress.isComplete()) {
       run.finish(RunStatus.SKIPPED, Counts.NONE, origin.whyRepeated());
@@ -268,7 +270,7 @@ final class MessageRun implements StepListener {
     }
     taken.read(origin.content(), route.definition().loadsRepeats());
     if (jms.isActive()) {
-      jms.begin(transaction.jdbc());
+      jms.begin(transaction.jdbc(), hostPart.hasReceipt());
     } else if (takeOverCounts()) {
       run.commit(outcomes.counts());
     }
@@ -287,7 +289,7 @@ final class MessageRun implements StepListener {
   }
 
   /** Waits for the records that are still running, and commits what is to stay. */
-  private void end(Exchange exchange) {
+  private void end(Exchange exchange, HostPart hostPart) {
     running.writeLock().lock();
     try {
       synchronized (transaction.jdbc()) {
@@ -297,6 +299,7 @@ final class MessageRun implements StepListener {
           } else if (jms.isToBeRolledBack()) {
             commitOnlyHeld(exchange);
           } else {
+            hostPart.keepWith(run.session());
             finish();
           }
         } finally {

@@ -196,7 +196,9 @@ public final class MessageRunner {
       List<CommitListeners> listeners) {
     StepDatabases databases = route.databases().get();
     // A sender's transaction may have locks that those with a permit are waiting for.
-    if (!databases.areSeveral() || ThreadConnections.isInTransaction(databases.own())) {
+    if (!databases.areSeveral()
+        || (route.host() != null && JoinedTransaction.isOpenInOtherDatabase())
+        || ThreadConnections.isInTransaction(databases.own())) {
       return run(origin, databases, steps, top, exchange, listeners);
     }
     state.coordinated().acquireUninterruptibly();
@@ -219,11 +221,12 @@ public final class MessageRunner {
       // Undoing the message must not take back what the sender has left pending.
       HostScope.flush();
     }
-    try (ConsumerRun run = beginLocked(origin, exchange, databases, lock)) {
+    HostPart hostPart = HostPart.of(route, origin, source.transactedJms() != null);
+    try (ConsumerRun run = beginLocked(origin, exchange, databases, hostPart, lock)) {
       try {
         MessageRun message = new MessageRun(route, databases, source, state, run, origin, services);
         listeners.add(message.listeners());
-        return message.run(steps, top, exchange);
+        return message.run(steps, top, exchange, hostPart);
       } finally {
         // A retry must not overtake what the sender has yet to commit.
         if (run.isJoined()) {
@@ -247,10 +250,16 @@ public final class MessageRunner {
    * connection.
    */
   private ConsumerRun beginLocked(
-      MessageOrigin origin, Exchange exchange, StepDatabases databases, Lock lock)
+      MessageOrigin origin,
+      Exchange exchange,
+      StepDatabases databases,
+      HostPart hostPart,
+      Lock lock)
       throws InterruptedException {
     ConsumerRun.Turn turn =
-        !databases.writesSeveral() && mayShare(origin, exchange) ? shared.join() : null;
+        !databases.writesSeveral() && !hostPart.hasReceipt() && mayShare(origin, exchange)
+            ? shared.join()
+            : null;
     if (turn != null) {
       boolean locked = false;
       try {
@@ -268,7 +277,12 @@ public final class MessageRunner {
     ConsumerRun run;
     Reservation reservation = route.database().gate().reserve(connectionsOf(origin), route.name());
     try (reservation) {
-      run = installation.beginRun(route.name(), origin.file(), databases.areSeveral());
+      run =
+          installation.beginRun(
+              route.name(),
+              origin.file(),
+              databases.areSeveral() || hostPart.hasReceipt(),
+              hostPart.senders());
     }
     try {
       lock.lockInterruptibly();

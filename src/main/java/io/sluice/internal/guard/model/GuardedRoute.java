@@ -7,16 +7,19 @@ import io.sluice.internal.run.camel.DatabaseSearch;
 import io.sluice.internal.run.camel.StepDatabases;
 import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.internal.store.Database;
+import io.sluice.internal.store.commit.HostTransaction;
 import java.util.function.Supplier;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Route;
 import org.apache.camel.spi.AsyncProcessorAwaitManager;
 import org.apache.camel.support.PluginHelper;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A user's route that Sluice guards: Camel's route, its process file, and what has been worked out
  * from the two.
  *
+ * @param host null unless it is transacted in a database of the host that is not Sluice's
  * @param hasDelays whether a step waits on purpose, so that records gain nothing by committing
  *     together
  * @param onlyInserts whether it changes no rows that exist, and calls nothing but the database
@@ -30,6 +33,7 @@ public record GuardedRoute(
     RecordTops tops,
     Database database,
     Supplier<StepDatabases> databases,
+    HostTransaction.@Nullable Plan host,
     Limits limits,
     boolean hasDelays,
     boolean onlyInserts,
@@ -60,6 +64,7 @@ public record GuardedRoute(
         new RecordTops(outline, processes),
         processes.database(),
         DatabaseSearch.from(outline.route(), context, processes.database()),
+        new HostPlanner(outline, context, processes.database()).plan(),
         limits,
         called.haveDelays(),
         called.onlyInsert(),
@@ -68,6 +73,14 @@ public record GuardedRoute(
 
   public String name() {
     return definition.name();
+  }
+
+  /**
+   * Its transactions in the host's database, if they get the receipt. Only one database can, and a
+   * further one that is written to goes first.
+   */
+  public HostTransaction.@Nullable Plan hostWithReceipt() {
+    return host == null || databases.get().writesFurther() ? null : host;
   }
 
   /** Whether it has a {@code transacted} step. */

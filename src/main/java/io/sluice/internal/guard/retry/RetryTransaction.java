@@ -32,6 +32,7 @@ import io.sluice.internal.run.state.Cause;
 import io.sluice.internal.run.state.Counts;
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.run.state.Triggers;
+import io.sluice.internal.store.commit.HostTransaction;
 import io.sluice.internal.store.failure.FailureScope;
 import io.sluice.store.StoreException;
 import java.util.List;
@@ -43,6 +44,7 @@ import org.apache.camel.spi.UnitOfWork;
 import org.apache.camel.support.PluginHelper;
 import org.apache.camel.support.UnitOfWorkHelper;
 import org.apache.camel.support.service.ServiceHelper;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends one page of held records through their route, and commits each outcome with the record's
@@ -52,12 +54,17 @@ final class RetryTransaction {
   private static final Counts RELEASED = new Counts(1, 1, 0, 0, 0, 0, 1);
   private static final Counts STILL_HELD = new Counts(1, 0, 0, 0, 0, 1, 0);
 
+  /** Takes back the count of a release. */
+  private static final Counts NOT_RELEASED = new Counts(-1, -1, 0, 0, 0, 0, -1);
+
   private final GuardedRoute route;
   private final Consumer<String> announcer;
   private final Run run;
   private final RouteTransaction transaction;
   private final RecordRestorer restorer;
+  private final HostTransaction.@Nullable Plan host;
   private Quarantine quarantine;
+  private boolean hasUncommittedOutcomes;
   private Map<Long, List<RecordError>> errors = Map.of();
 
   RetryTransaction(RetryTarget target, StatementParameters parameters, Run run) {
@@ -65,7 +72,8 @@ final class RetryTransaction {
     route = target.route();
     announcer = target.announcer();
     StepDatabases databases = route.databases().get();
-    if (databases.areSeveral()) {
+    host = route.hostWithReceipt();
+    if (databases.areSeveral() || host != null) {
       run.session().coordinate(run.process());
     }
     transaction =
@@ -147,8 +155,8 @@ final class RetryTransaction {
         PluginHelper.getUnitOfWorkFactory(exchange.getContext()).createUnitOfWork(exchange);
     exchange.getExchangeExtension().setUnitOfWork(work);
     work.pushRoute(route.route());
-    try {
-      send(held, record);
+    try (HostTransaction hosts = beginInHost()) {
+      send(held, record, hosts);
     } catch (RuntimeException e) {
       exchange.setException(e);
       throw e;
@@ -158,10 +166,22 @@ final class RetryTransaction {
   }
 
   /**
+   * Sluice's side commits first, so that a commit which the host refuses undoes only one record.
+   */
+  private @Nullable HostTransaction beginInHost() {
+    if (host == null) {
+      return null;
+    } else if (hasUncommittedOutcomes) {
+      commit();
+    }
+    return host.begin();
+  }
+
+  /**
    * A record that fails stays held even at a step that is set to {@code fail}, or it would block
    * the others.
    */
-  private void send(HeldRecord held, Restored record) {
+  private void send(HeldRecord held, Restored record, @Nullable HostTransaction hosts) {
     Exchange exchange = record.exchange();
     RecordAttempt attempt =
         StepScopes.runRecord(
@@ -191,9 +211,35 @@ final class RetryTransaction {
       } else {
         keepHeld(held, candidate, errorOf(failure, attempt, record.snapshot()));
       }
-      if (transaction.isCommitDueAfter(attempt)) {
+      if (hosts != null && failure == null) {
+        commitWith(hosts, held, candidate);
+      } else if (transaction.isCommitDueAfter(attempt)) {
         commit();
       }
+    }
+  }
+
+  /** The host may refuse a record only at its commit, as for a deferred constraint. */
+  private void commitWith(HostTransaction hosts, HeldRecord held, Candidate candidate) {
+    run.session().commitNextWith(hosts);
+    try {
+      commit();
+    } catch (StoreException | RunException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      StepFailure failure = StepFailure.of(e);
+      if (transaction.scopeOf(failure).concernsAllRecords()) {
+        throw RunException.failed(failure.describe());
+      }
+      run.session().rollback();
+      run.lock();
+      // The receipt has shown by now whether it has committed after all.
+      if (QuarantineReader.find(run.session(), held.id()).filter(HeldRecord::isHeld).isPresent()) {
+        transaction.commitRefused();
+        run.count(NOT_RELEASED);
+        keepHeld(held, candidate, new RecordError(StepFailure.CODE, null, failure.describe()));
+      }
+      commit();
     }
   }
 
@@ -243,6 +289,7 @@ final class RetryTransaction {
   private void keepHeld(HeldRecord held, Candidate candidate, RecordError error) {
     quarantine.hold(candidate, Match.recheckOf(held), List.of(error));
     quarantine.answerRequest(held);
+    hasUncommittedOutcomes = true;
     run.count(STILL_HELD);
   }
 
@@ -255,6 +302,7 @@ final class RetryTransaction {
     transaction.jdbc().listeners().committing();
     run.checkpoint();
     transaction.committed();
+    hasUncommittedOutcomes = false;
     requested.forEach(it -> announcer.accept(it.process()));
     run.lock();
   }

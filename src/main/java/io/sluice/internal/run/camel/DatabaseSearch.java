@@ -68,6 +68,7 @@ public final class DatabaseSearch implements Supplier<StepDatabases> {
               new StepDatabases(
                   database.dataSource(),
                   walk.named,
+                  !walk.written.isEmpty(),
                   walk.written.size() > 1,
                   PersistenceUnits.on(database.dataSource(), uris.context())),
               walk.isOpenEnded ? routes : -1);

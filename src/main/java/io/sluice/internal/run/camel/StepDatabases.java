@@ -10,12 +10,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param own Sluice's data source
  * @param further those that the steps name
+ * @param writesFurther whether they write to any of those
  * @param writesSeveral whether they write to more than one of those. No transaction can, so each
  *     record needs its own
  * @param units the host's persistence units on Sluice's data source
  */
 public record StepDatabases(
-    DataSource own, Set<NamedDataSource> further, boolean writesSeveral, PersistenceUnits units) {
+    DataSource own,
+    Set<NamedDataSource> further,
+    boolean writesFurther,
+    boolean writesSeveral,
+    PersistenceUnits units) {
 
   public StepDatabases {
     further = Set.copyOf(further);

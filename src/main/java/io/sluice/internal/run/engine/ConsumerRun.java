@@ -14,6 +14,7 @@ import io.sluice.internal.store.BackgroundSession;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.JoinedTransaction;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.commit.HostTransaction;
 import io.sluice.internal.store.dialect.Claim;
 import io.sluice.internal.store.jdbc.SqlValues;
 import io.sluice.store.StoreException;
@@ -27,9 +28,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A run that a consumer begins, and not a worker. Whoever sent its message sends it again if it
  * fails, so nothing is staged. Runs for messages go side by side, and one that commits only once is
- * stored only then. If the sender has a transaction open on Sluice's data source, the run is part
- * of it, and ends with it. It may also have a turn in a transaction that several messages share.
- * Not thread-safe.
+ * stored only then. If the sender has a transaction open on Sluice's data source or the route's,
+ * the run is part of it, and ends with it. It may also have a turn in a transaction that several
+ * messages share. Not thread-safe.
  */
 public final class ConsumerRun implements AutoCloseable {
   public static final String ROLLED_BACK = "the transaction was rolled back";
@@ -88,7 +89,8 @@ public final class ConsumerRun implements AutoCloseable {
       String process,
       @Nullable String file,
       boolean coordinated,
-      @Nullable Turn turn) {
+      @Nullable Turn turn,
+      HostTransaction.@Nullable Plan senders) {
     this.coordinated = coordinated;
     this.database = database;
     this.clock = clock;
@@ -96,7 +98,10 @@ public final class ConsumerRun implements AutoCloseable {
     this.process = process;
     this.file = file;
     this.turn = turn;
-    if (turn == null) {
+    if (senders != null) {
+      joined = JoinedTransaction.in(database, senders, process);
+      session = joined.session();
+    } else if (turn == null) {
       joined =
           file == null
               ? JoinedTransaction.in(database, coordinated ? process : null).orElse(null)
@@ -114,9 +119,11 @@ public final class ConsumerRun implements AutoCloseable {
       RunFollowUp followUp,
       String process,
       @Nullable String file,
-      boolean coordinated)
+      boolean coordinated,
+      HostTransaction.@Nullable Plan senders)
       throws InterruptedException {
-    ConsumerRun run = new ConsumerRun(database, clock, followUp, process, file, coordinated, null);
+    ConsumerRun run =
+        new ConsumerRun(database, clock, followUp, process, file, coordinated, null, senders);
     try {
       if (file != null) {
         run.claim();

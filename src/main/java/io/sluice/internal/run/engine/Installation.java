@@ -23,6 +23,7 @@ import io.sluice.internal.run.state.RunListener;
 import io.sluice.internal.run.state.RunReport;
 import io.sluice.internal.run.state.Triggers;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.commit.HostTransaction;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -391,16 +392,29 @@ public final class Installation {
    *
    * @param file the name of its file; a run for a file waits until it has the process to itself
    * @param coordinated whether it may also write to a further database
+   * @param senders the host's other database, if the sender has a transaction open there
    */
-  public ConsumerRun beginRun(String process, @Nullable String file, boolean coordinated)
+  public ConsumerRun beginRun(
+      String process,
+      @Nullable String file,
+      boolean coordinated,
+      HostTransaction.@Nullable Plan senders)
       throws InterruptedException {
-    return ConsumerRun.begin(processes.database(), clock, followUp, process, file, coordinated);
+    return ConsumerRun.begin(
+        processes.database(), clock, followUp, process, file, coordinated, senders);
   }
 
   /** Begins the run of a message in a transaction that it shares with others. */
   public ConsumerRun beginRunIn(ConsumerRun.Turn turn, String process) {
     return new ConsumerRun(
-        processes.database(), clock, followUp, process, null, turn.session().isCoordinated(), turn);
+        processes.database(),
+        clock,
+        followUp,
+        process,
+        null,
+        turn.session().isCoordinated(),
+        turn,
+        null);
   }
 
   /** For the runs of a process that works in many short transactions of its own. */

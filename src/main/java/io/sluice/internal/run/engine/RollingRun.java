@@ -129,7 +129,8 @@ public final class RollingRun {
   /** Records a failed run, if the database can be reached, and tells of it. */
   public void fail(String reason) {
     end();
-    try (ConsumerRun failed = ConsumerRun.begin(database, clock, followUp, process, null, false)) {
+    try (ConsumerRun failed =
+        ConsumerRun.begin(database, clock, followUp, process, null, false, null)) {
       failed.fail(reason);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

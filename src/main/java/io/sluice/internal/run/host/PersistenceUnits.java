@@ -52,10 +52,11 @@ public record PersistenceUnits(List<PersistenceUnit> all) {
         || !context.getRegistry().findByType(PlatformTransactionManager.class).isEmpty();
   }
 
-  /** Whether the host has named a manager whose database is not Sluice's. */
-  public static boolean managesAnother(DataSource own, CamelContext context) {
-    NamedManager named = context.getCamelContextExtension().getContextPlugin(NamedManager.class);
-    return named != null && dataSourceOf(named.manager()).filter(it -> !it.equals(own)).isPresent();
+  /** The manager that the host has named. */
+  public static Optional<PlatformTransactionManager> namedManager(CamelContext context) {
+    return Optional.ofNullable(
+            context.getCamelContextExtension().getContextPlugin(NamedManager.class))
+        .map(NamedManager::manager);
   }
 
   /** The managers for JDBC, JPA and Hibernate have this property, but no type in common for it. */

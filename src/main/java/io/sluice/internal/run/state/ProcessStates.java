@@ -9,6 +9,7 @@ import io.sluice.internal.store.failure.FailureClassifier;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * The one row that each process has in {@code sluice_process}. Its runs and its operators take
@@ -48,13 +49,18 @@ public final class ProcessStates {
    * @return how often operators have acted so far
    */
   public static long lockForRun(Session session, String process) {
-    return lock(session, process, RUN_LOCK_SECONDS);
+    return lock(session, process, RUN_LOCK_SECONDS, session::completeCommits);
   }
 
   public static long lock(Session session, String process, int seconds) {
+    return lock(session, process, seconds, session::completeCommitsOfAnyNode);
+  }
+
+  private static long lock(
+      Session session, String process, int seconds, Predicate<String> completer) {
     String query = "select edits from sluice_process where name = ?";
     long edits = session.number(session.dialect().forUpdate(session, query, seconds), process);
-    return session.completeCommits(process) ? session.number(query, process) : edits;
+    return completer.test(process) ? session.number(query, process) : edits;
   }
 
   /**

@@ -5,12 +5,16 @@ import io.sluice.internal.store.dialect.StoreDialect;
 import io.sluice.internal.store.failure.FailureClassifier;
 import io.sluice.internal.store.failure.StoreExceptions;
 import io.sluice.internal.store.jdbc.SqlRunner;
+import io.sluice.internal.support.DaemonThreads;
 import io.sluice.store.StoreException;
 import java.sql.Savepoint;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -27,10 +31,13 @@ import org.slf4j.LoggerFactory;
 public final class PendingCommits {
   private static final Logger LOG = LoggerFactory.getLogger(PendingCommits.class);
   private static final int LOCK_SECONDS = 600;
+  private static final int PURGE_SECONDS = 5;
 
   private final StoreDialect dialect;
   private final Supplier<SqlRunner> sessions;
   private final Function<String, Receipts> receipts;
+  private final Executor purger = DaemonThreads.inOrder("sluice-receipts");
+  private volatile CompletableFuture<?> purging = CompletableFuture.completedFuture(true);
   private volatile @Nullable String home;
 
   /** The zone is that of the session, in which the statements have cast their times. */
@@ -82,11 +89,33 @@ public final class PendingCommits {
   public void committed(String database) {
     Receipts those = receipts.apply(database);
     if (those.countCommit()) {
-      try (SqlRunner spare = sessions.get()) {
-        those.purge(home(spare), () -> stillPending(spare));
-      } catch (StoreException e) {
-        LOG.warn("Old receipts stay in {} for now: {}", database, e.getMessage());
-      }
+      purge(database, those);
+    }
+  }
+
+  /**
+   * The same for a thread that still has a connection of the host's pool, which may be its last.
+   */
+  public void committedInHost(String database) {
+    Receipts those = receipts.apply(database);
+    if (those.countCommit()) {
+      purging = CompletableFuture.runAsync(() -> purge(database, those), purger);
+    }
+  }
+
+  /** To be called before Sluice's database closes, which a purge would keep open. */
+  public void awaitPurge() {
+    purging
+        .exceptionally(any -> null)
+        .completeOnTimeout(null, PURGE_SECONDS, TimeUnit.SECONDS)
+        .join();
+  }
+
+  private void purge(String database, Receipts those) {
+    try (SqlRunner spare = sessions.get()) {
+      those.purge(home(spare), () -> stillPending(spare));
+    } catch (StoreException e) {
+      LOG.warn("Old receipts stay in {} for now: {}", database, e.getMessage());
     }
   }
 

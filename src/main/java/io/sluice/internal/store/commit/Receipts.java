@@ -10,6 +10,7 @@ import io.sluice.internal.store.jdbc.SqlRunner;
 import io.sluice.store.StoreException;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -26,12 +27,16 @@ public final class Receipts {
 
   private final String database;
   private final String table;
-  private final Dialect dialect;
+
+  /** Null for a database of the host whose vendor is unknown, which gets standard SQL. */
+  private final @Nullable Dialect dialect;
+
   private final Supplier<SqlRunner> sessions;
   private final AtomicLong commits = new AtomicLong();
   private volatile boolean exists;
 
-  public Receipts(String database, String table, Dialect dialect, Supplier<SqlRunner> sessions) {
+  public Receipts(
+      String database, String table, @Nullable Dialect dialect, Supplier<SqlRunner> sessions) {
     this.database = database;
     this.table = table;
     this.dialect = dialect;
@@ -69,8 +74,13 @@ public final class Receipts {
   private String createSql() {
     String body =
         "(%1$s %3$s not null, %2$s %3$s not null, primary key (%1$s))"
-            .formatted(id(), home(), dialect.textType(ID_LENGTH));
-    return dialect.createTable(table(), body);
+            .formatted(
+                id(),
+                home(),
+                dialect == null ? "varchar(" + ID_LENGTH + ")" : dialect.textType(ID_LENGTH));
+    return dialect == null
+        ? "create table " + table() + " " + body
+        : dialect.createTable(table(), body);
   }
 
   private boolean isThere(SqlRunner target) {
@@ -119,8 +129,33 @@ public final class Receipts {
       }
       target.rollback();
       // Its writer may have died before the commit reached the disk.
-      dialect.flushCommits(target);
+      flushCommits(target);
       return true;
+    }
+  }
+
+  /** Waits until what has been committed is on the disk. */
+  public void flushCommits(SqlRunner target) {
+    if (dialect != null) {
+      dialect.flushCommits(target);
+    }
+  }
+
+  /** Creates the table unless it is there, and tries the rights that receipts need. */
+  public void requireWritable() {
+    createTable();
+    try (SqlRunner target = sessions.get()) {
+      String id = UUID.randomUUID().toString();
+      write(target, id, id);
+      target.update("delete from %s where %s = ?".formatted(table(), id()), id);
+      target.rollback();
+      flushCommits(target);
+    } catch (StoreException e) {
+      throw FailureClassifier.scopeOf(e) == FailureScope.OUTAGE
+          ? e
+          : StoreExceptions.badSetup(
+              "the database %s does not take Sluice's receipts (%s). Grant its user the rights to select, insert and delete in %s"
+                  .formatted(database, e.getMessage(), table));
     }
   }
 
@@ -151,14 +186,18 @@ public final class Receipts {
   }
 
   private String table() {
-    return dialect.quote(table);
+    return quote(table);
   }
 
   private String id() {
-    return dialect.quote("id");
+    return quote("id");
   }
 
   private String home() {
-    return dialect.quote("home");
+    return quote("home");
+  }
+
+  private String quote(String name) {
+    return dialect == null ? name : dialect.quote(name);
   }
 }

@@ -1,0 +1,273 @@
+package io.sluice.internal.guard;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.sluice.Sluice;
+import io.sluice.operator.Operator;
+import io.sluice.operator.Selection;
+import io.sluice.testing.CommitFaults;
+import io.sluice.testing.CommitFaults.Step;
+import io.sluice.testing.MariaDb;
+import io.sluice.testing.SluiceProcess;
+import io.sluice.testing.Waiting;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import javax.sql.DataSource;
+import org.apache.camel.CamelContext;
+import org.apache.camel.builder.RouteBuilder;
+import org.apache.camel.impl.DefaultCamelContext;
+import org.apache.camel.spring.spi.SpringTransactionPolicy;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** An application on MariaDB, whose table has no key, so that a double shows. */
+class HostDatabaseTest {
+  @TempDir Path home;
+  private String url;
+  private JdbcTemplate jdbc;
+
+  /** It books numbers that are not blocked. The commit of one that is blocked twice fails. */
+  static final class Shop implements AutoCloseable {
+    final CamelContext camel = new DefaultCamelContext();
+    final TransactionTemplate transactions;
+    final Operator operator;
+    private final JdbcTemplate jdbc;
+
+    Shop(Path home, String url, String propagation) throws Exception {
+      DataSource source = CommitFaults.watching(new DriverManagerDataSource(url));
+      JdbcTransactionManager manager = new JdbcTransactionManager(source);
+      jdbc = new JdbcTemplate(source);
+      transactions = new TransactionTemplate(manager);
+      SpringTransactionPolicy policy = new SpringTransactionPolicy(manager);
+      policy.setPropagationBehaviorName(propagation);
+      camel.getRegistry().bind("policy", policy);
+      Sluice sluice =
+          Sluice.builder().home(home).transactionManager(manager).guard("orders*").build();
+      operator = sluice.operator("anna");
+      sluice.install(camel);
+      Map<String, String> routes =
+          Map.of(
+              "orders", "direct:in", "orders-file", "file:" + home.resolve("in") + "?delete=true");
+      try {
+        RouteBuilder.addRoutes(
+            camel,
+            r ->
+                routes.forEach(
+                    (id, from) ->
+                        r.from(from)
+                            .routeId(id)
+                            .transacted()
+                            .split(r.body().tokenize(","))
+                            .process(it -> book(it.getMessage().getBody(Integer.class)))));
+        camel.start();
+      } catch (Exception e) {
+        camel.stop();
+        throw e;
+      }
+    }
+
+    Shop(Path home, String url) throws Exception {
+      this(home, url, "PROPAGATION_REQUIRED");
+    }
+
+    private void book(int n) {
+      jdbc.update("insert into booked values (?)", n);
+      int blocks = jdbc.queryForList("select n from blocked where n = ?", n).size();
+      if (blocks == 1) {
+        throw new IllegalArgumentException(n + " is blocked");
+      } else if (blocks == 2) {
+        beforeCommit(
+            () -> {
+              throw new IllegalArgumentException(n + " cannot commit");
+            });
+      }
+    }
+
+    void send(String numbers) {
+      camel.createProducerTemplate().sendBody("direct:in", numbers);
+    }
+
+    void retry() throws Exception {
+      operator.retry(Selection.ofProcess("orders"));
+      operator.awaitIdle(Duration.ofMinutes(1));
+    }
+
+    long held(String route) {
+      return operator.list(Selection.ofProcess(route)).count();
+    }
+
+    @Override
+    public void close() {
+      camel.stop();
+    }
+
+    /** Does some work, in whose commit this JVM ends as by {@code kill -9}. */
+    public static void main(String[] arguments) throws Exception {
+      Shop shop = new Shop(Path.of("").toAbsolutePath(), System.getProperty("url"));
+      CommitFaults.arm(
+          Step.valueOf(System.getProperty("step")), 0, any -> Runtime.getRuntime().halt(9));
+      switch (System.getProperty("work")) {
+        case "file" -> Files.move(Files.writeString(Path.of("a"), "1,2,3"), Path.of("in/a"));
+        case "retry" -> shop.retry();
+        case "listener" ->
+            shop.transactions.executeWithoutResult(any -> beforeCommit(() -> shop.send("1,2,3")));
+        default ->
+            shop.transactions.executeWithoutResult(any -> List.of("1,2", "3").forEach(shop::send));
+      }
+      Thread.sleep(30_000);
+      System.exit(1);
+    }
+  }
+
+  private static void beforeCommit(Runnable action) {
+    TransactionSynchronizationManager.registerSynchronization(
+        new TransactionSynchronization() {
+          @Override
+          public void beforeCommit(boolean readOnly) {
+            action.run();
+          }
+        });
+  }
+
+  @BeforeEach
+  void createTables() {
+    url = MariaDb.shared().newDatabase();
+    jdbc = new JdbcTemplate(new DriverManagerDataSource(url));
+    jdbc.execute("create table booked (n integer)");
+    jdbc.execute("create table blocked as select 2 as n");
+  }
+
+  private List<Integer> booked() {
+    return jdbc.queryForList("select n from booked order by n", Integer.class);
+  }
+
+  private void crash(String work, Step step) throws Exception {
+    List<String> options = List.of("-Durl=" + url, "-Dwork=" + work, "-Dstep=" + step);
+    try (SluiceProcess shop = new SluiceProcess(home, options, Shop.class)) {
+      assertThat(shop.awaitExit()).as(shop.out() + shop.err()).isEqualTo(9);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"BEFORE_TARGET", "AFTER_TARGET"})
+  void fileAndRetryAreWrittenOnceAfterACrash(Step step) throws Exception {
+    crash("file", step);
+    assertThat(booked()).hasSize(step == Step.AFTER_TARGET ? 2 : 0);
+    try (Shop shop = new Shop(home, url)) {
+      Waiting.until(() -> !Files.exists(home.resolve("in/a")));
+      assertThat(booked()).containsExactly(1, 3);
+      assertThat(shop.held("orders-file")).isOne();
+      shop.send("2");
+    }
+    jdbc.execute("delete from blocked");
+
+    crash("retry", step);
+
+    try (Shop shop = new Shop(home, url)) {
+      Waiting.until(() -> shop.held("orders") == 0);
+      shop.operator.awaitIdle(Duration.ofMinutes(1));
+      assertThat(booked()).containsExactly(1, 2, 3);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"BEFORE_TARGET", "AFTER_TARGET"})
+  void recordsAreHeldOnlyIfTheSendersTransactionHasCommitted(Step step) throws Exception {
+    crash("sender", step);
+
+    try (Shop shop = new Shop(home, url)) {
+      assertThat(booked()).isEqualTo(step == Step.AFTER_TARGET ? List.of(1, 3) : List.of());
+      assertThat(shop.held("orders")).isEqualTo(step == Step.AFTER_TARGET ? 1 : 0);
+    }
+  }
+
+  @Test
+  void messageOfAListenerIsCompletedAndACommandWaitsForThat() throws Exception {
+    try (Shop shop = new Shop(home, url)) {
+      jdbc.execute("insert into blocked values (9)");
+      shop.send("9");
+    }
+    crash("listener", Step.AFTER_TARGET);
+
+    try (SluiceProcess command =
+        new SluiceProcess(home, Map.of(), List.of(), "quarantine", "discard", "1")) {
+      assertThat(command.awaitExit()).isEqualTo(1);
+      assertThat(command.err()).contains("only the application can complete it");
+    }
+    try (Shop shop = new Shop(home, url)) {
+      assertThat(booked()).containsExactly(1, 3);
+      assertThat(shop.held("orders")).isEqualTo(2);
+    }
+  }
+
+  @Test
+  void senderThatRollsBackLeavesNothingHeld() throws Exception {
+    try (Shop shop = new Shop(home, url)) {
+      shop.transactions.executeWithoutResult(
+          status -> {
+            shop.send("1,2");
+            status.setRollbackOnly();
+          });
+      assertThat(shop.held("orders")).isZero();
+
+      shop.transactions.executeWithoutResult(any -> List.of("1,2", "3").forEach(shop::send));
+      assertThat(booked()).containsExactly(1, 3);
+      assertThat(shop.held("orders")).isOne();
+    }
+  }
+
+  @Test
+  void recordWhoseCommitIsRefusedStaysHeldAndLetsTheOthersGo() throws Exception {
+    jdbc.execute("insert into blocked values (1), (3)");
+    try (Shop shop = new Shop(home, url)) {
+      shop.send("1,2,3");
+      jdbc.execute("update blocked set n = 2 where n = 1");
+      jdbc.execute("delete from blocked where n = 3");
+
+      shop.retry();
+
+      assertThat(booked()).containsExactly(1, 3);
+      assertThat(shop.held("orders")).isOne();
+      assertThatThrownBy(() -> shop.send("4,2")).hasStackTraceContaining("2 cannot commit");
+      assertThat(booked()).containsExactly(1, 3);
+    }
+  }
+
+  @Test
+  void startIsRefusedUntilReceiptsCanBeWritten() throws Exception {
+    String user = jdbc.queryForObject("select database()", String.class);
+    jdbc.execute("create user " + user);
+    jdbc.execute("grant select, insert on %1$s.* to %1$s".formatted(user));
+    String limited = url.replace("user=root", "user=" + user);
+
+    assertThatThrownBy(() -> new Shop(home, limited))
+        .hasStackTraceContaining("Have it created: create table if not exists `sluice_receipt`");
+    jdbc.execute("create table sluice_receipt (id varchar(36) primary key, home varchar(36))");
+    assertThatThrownBy(() -> new Shop(home, limited))
+        .hasStackTraceContaining("the rights to select, insert and delete in sluice_receipt");
+    jdbc.execute("grant delete on %1$s.* to %1$s".formatted(user));
+    try (Shop shop = new Shop(home, limited)) {
+      shop.send("1");
+      assertThat(booked()).containsExactly(1);
+    }
+  }
+
+  @Test
+  void transactionThatWouldCommitApartIsRefused() {
+    assertThatThrownBy(() -> new Shop(home, url, "PROPAGATION_REQUIRES_NEW"))
+        .hasStackTraceContaining("a policy with PROPAGATION_REQUIRED");
+  }
+}
