@@ -1,5 +1,6 @@
 package io.sluice.internal.boot;
 
+import io.sluice.internal.process.settings.BootKeys;
 import io.sluice.internal.run.host.PersistenceUnits;
 import io.sluice.internal.store.vendor.Vendors;
 import io.sluice.process.ConfigurationException;
@@ -61,10 +62,12 @@ public record ApplicationDatabase(ListableBeanFactory beans, SpringProperties pr
           "Sluice keeps its tables in H2 or PostgreSQL, and the application's database is %s. Set %s."
               .formatted(product, URL));
     }
-    if (ask(source, DatabaseMetaData::getURL).startsWith("jdbc:h2:mem:")) {
-      LOG.warn(
-          "The application's database is in memory, so loaded and held records end with it. {} names another",
-          BOOTS_URL);
+    if (ask(source, DatabaseMetaData::getURL)
+            .matches("(?s)jdbc:h2:(mem|memFS|memLZF|nioMemFS|nioMemLZF):.*")
+        && !properties.acceptsMemory()) {
+      throw new ConfigurationException(
+          "The application's database is in memory, so held records would be lost when it ends. Set %s to one that lasts, such as jdbc:h2:./data/app;DB_CLOSE_ON_EXIT=FALSE. If they may be lost, set %s=true."
+              .formatted(BOOTS_URL, BootKeys.IN_MEMORY.name()));
     }
     if (!valueOf(URL).isEmpty() && !valueOf(URL).equals(valueOf(BOOTS_URL))) {
       LOG.warn("{} is not used, since records commit in the application's data source", URL);

@@ -27,6 +27,7 @@ import org.springframework.boot.context.properties.source.ConfigurationPropertyS
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyState;
 import org.springframework.boot.context.properties.source.IterableConfigurationPropertySource;
+import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.Environment;
 import org.springframework.core.env.PropertySource;
 import org.springframework.core.env.StandardEnvironment;
@@ -42,6 +43,9 @@ public final class SpringProperties implements HostProperties {
       Stream.concat(BootKeys.ALL.keys().stream(), SettingKeys.ALL.keys().stream())
           .map(Key::name)
           .toList();
+
+  /** The source that {@code @SpringBootTest} and Boot's test slices always add. */
+  private static final String TEST_PROPERTIES = "Inlined Test Properties";
 
   /** The settings that YAML may give as a list. */
   static final List<String> LISTS = List.of(BootKeys.GUARD.name(), SettingKeys.MAIL_SENDERS.name());
@@ -99,6 +103,15 @@ public final class SpringProperties implements HostProperties {
   @Override
   public Map<String, Located> written() {
     return written;
+  }
+
+  /** Whether held records may end with the application: by a setting, or in a Spring test. */
+  boolean acceptsMemory() {
+    return binder
+        .bind(BootKeys.IN_MEMORY.name(), Boolean.class)
+        .orElse(
+            environment instanceof ConfigurableEnvironment all
+                && all.getPropertySources().contains(TEST_PROPERTIES));
   }
 
   boolean hasAnyUnder(String prefix) {

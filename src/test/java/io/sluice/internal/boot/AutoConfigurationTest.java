@@ -89,6 +89,46 @@ class AutoConfigurationTest {
   }
 
   @Test
+  void aDatabaseInMemoryIsRefused() {
+    DataSource source = inMemory();
+
+    assertThatThrownBy(this::start)
+        .hasStackTraceContaining("held records would be lost")
+        .hasStackTraceContaining("sluice.database.ephemeral=true");
+    assertThat(hasTables(source)).isFalse();
+  }
+
+  @Test
+  void aDatabaseInMemoryCanBeChosen() {
+    DataSource source = inMemory();
+    properties.put("sluice.database.ephemeral", "true");
+
+    start();
+
+    assertThat(hasTables(source)).isTrue();
+  }
+
+  @Test
+  void aSpringTestMayHaveItsDatabaseInMemory() {
+    DataSource source = inMemory();
+    spring
+        .getEnvironment()
+        .getPropertySources()
+        .addLast(new MapPropertySource("Inlined Test Properties", Map.of()));
+
+    start();
+
+    assertThat(hasTables(source)).isTrue();
+  }
+
+  private DataSource inMemory() {
+    DataSource source =
+        new DriverManagerDataSource("jdbc:h2:mem:" + home.getFileName() + ";DB_CLOSE_DELAY=30");
+    spring.registerBean(DataSource.class, () -> source);
+    return source;
+  }
+
+  @Test
   void itDoesNotGuessAmongDataSources() {
     dataSource("first", false);
     dataSource("second", false);
@@ -222,7 +262,7 @@ class AutoConfigurationTest {
 
   private DataSource dataSource(String name, boolean primary) {
     JdbcDataSource source = new JdbcDataSource();
-    source.setURL("jdbc:h2:mem:" + home.getFileName() + name + ";DB_CLOSE_DELAY=30");
+    source.setURL("jdbc:h2:" + home.resolveSibling(home.getFileName() + name));
     spring.registerBean(name, DataSource.class, () -> source, bean -> bean.setPrimary(primary));
     return source;
   }

@@ -25,8 +25,14 @@ public final class BootKeys {
           .details(
               "It serves [them](console.md) on a port of their own or [on the application's"
                   + " web server](accounts.md#on-a-hosts-web-server).");
+  public static final Key<Boolean> IN_MEMORY =
+      Key.flag(
+              "sluice.database.ephemeral",
+              "Whether Sluice accepts an application's database that is in memory.")
+          .details(
+              "Held records then end with the application. Spring Boot's tests do not need it.");
 
-  public static final KeySet ALL = KeySet.of(ENABLED, GUARD, HOME, CONSOLE);
+  public static final KeySet ALL = KeySet.of(ENABLED, GUARD, HOME, CONSOLE, IN_MEMORY);
 
   private BootKeys() {}
 }
