@@ -12,6 +12,7 @@ import io.sluice.internal.quarantine.record.RefusedException;
 import io.sluice.internal.run.state.Failures;
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.jdbc.DatabaseAddress;
+import io.sluice.internal.store.jdbc.MissingDriverException;
 import io.sluice.internal.store.vendor.postgres.PoolerException;
 import io.sluice.process.ConfigurationException;
 import io.sluice.store.StoreException;
@@ -42,6 +43,9 @@ record FailureReporter(Invocation invocation) {
       return new Explanation(ExitStatus.MISTAKE, usageOf(usage));
     }
     String message = String.valueOf(failure.getMessage());
+    if (failure.getCause() instanceof MissingDriverException missing) {
+      return new Explanation(ExitStatus.MISTAKE, missing.sentence());
+    }
     if (failure instanceof ConfigurationException
         || failure instanceof RefusedException
         || failure instanceof PoolerException

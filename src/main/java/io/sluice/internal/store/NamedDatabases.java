@@ -4,6 +4,7 @@ import io.sluice.internal.store.commit.HostDatabase;
 import io.sluice.internal.store.commit.Receipts;
 import io.sluice.internal.store.failure.StoreExceptions;
 import io.sluice.internal.store.jdbc.DatabaseAddress;
+import io.sluice.internal.store.jdbc.MissingDriverException;
 import io.sluice.internal.store.vendor.Vendors;
 import io.sluice.internal.support.Jars;
 import java.io.IOException;
@@ -167,7 +168,7 @@ public final class NamedDatabases implements AutoCloseable {
         failures++;
       }
     }
-    throw new SQLException(
+    throw new MissingDriverException(
         "no driver takes sluice.databases.%s.url; put the driver's jar%s in %s%s"
             .formatted(
                 name,

@@ -50,7 +50,7 @@ public final class SyncKind implements KindWithRoutes {
   public void attach(Installation installation) {
     installation.forEachProcess(
         (own, process) -> {
-          if (process instanceof SyncProcess) {
+          if (process.definition() instanceof SyncDefinition) {
             addRoutes(own, process.name());
           }
         });

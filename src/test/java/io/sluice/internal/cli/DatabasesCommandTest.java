@@ -89,6 +89,9 @@ class DatabasesCommandTest {
     cli.write(
         "config/processes/a.yaml", "kind: load\ndatabase: dwh\nfile: a.csv\ncolumns: {a: text}");
     assertThat(cli.sluice("check").err()).startsWith("No driver takes sluice.databases.dwh.url");
+    assertThat(cli.sluice("check").status()).isEqualTo(2);
+    assertThat(cli.sluice("run", "--once").status()).isEqualTo(2);
+    assertThat(cli.sluice("sql", "--database", "dwh", "select 1").status()).isEqualTo(2);
     assertThat(cli.out("databases", "list"))
         .contains("missing: com.ibm.db2:jcc")
         .doesNotContain("top-secret");

@@ -12,11 +12,16 @@ import io.sluice.internal.run.state.ProcessStates;
 import io.sluice.internal.run.state.Renaming;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.commit.PendingCommits;
 import io.sluice.internal.store.dialect.Claim;
+import io.sluice.internal.store.jdbc.MissingDriverException;
 import io.sluice.internal.store.table.DeferredKeys;
 import io.sluice.internal.store.table.TargetSchema;
 import io.sluice.internal.store.table.TargetSchemas;
 import io.sluice.internal.store.table.TrialTables;
+import io.sluice.process.ConfigurationException;
+import io.sluice.store.StoreException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,7 +30,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The processes of a home, checked against each other and against the database. */
 public final class PreparedProcesses {
@@ -54,18 +61,22 @@ public final class PreparedProcesses {
     definitions = home.processes();
   }
 
-  /** Changes nothing. Throws a configuration exception with every mistake that there is. */
+  /**
+   * Changes nothing. Throws a configuration exception with every mistake that there is, and needs
+   * each database that a process has tables in.
+   */
   public static PreparedProcesses check(Settings settings, Database database, List<Kind> kinds) {
-    return check(HomeDefinitions.read(settings, kinds), database);
+    return prepare(HomeDefinitions.read(settings, kinds), database, List.of(), false, false);
   }
 
+  /** The same, but a process whose further database is away fails only when it is used. */
   public static PreparedProcesses check(HomeDefinitions home, Database database) {
-    return prepare(home, database, List.of(), false);
+    return prepare(home, database, List.of(), false, true);
   }
 
   /** Checks, and then creates the tables and takes over what renamed processes left. */
   public static PreparedProcesses install(HomeDefinitions home, Database database) {
-    return prepare(home, database, List.of(), true);
+    return prepare(home, database, List.of(), true, true);
   }
 
   /** Reads other versions of the home's files. Throws the mistakes that they have by themselves. */
@@ -111,37 +122,80 @@ public final class PreparedProcesses {
         all().stream().filter(it -> !change.processes().contains(it.name())).toList();
     return change.processes().isEmpty()
         ? new PreparedProcesses(change.home(), database, unaffected)
-        : prepare(change.home(), database, unaffected, installs);
+        : prepare(change.home(), database, unaffected, installs, false);
   }
 
   private static PreparedProcesses prepare(
-      HomeDefinitions home, Database database, List<PreparedProcess> kept, boolean installs) {
+      HomeDefinitions home,
+      Database database,
+      List<PreparedProcess> kept,
+      boolean installs,
+      boolean mayWait) {
     Problems problems = home.problems();
     PreparedProcesses processes = new PreparedProcesses(home, database, kept);
     try (Session session = database.session()) {
       if (installs) {
         database.completeCommits(session);
+        processes.completeCommitsOfRenamed(session);
         new DeferredKeys(database, null).restoreAbandoned(session);
       }
       Claim claim = database.claimSchema(session);
       try (claim) {
         TargetSchemas schemas = processes.schemas(session);
-        processes.prepareEach(session, schemas, problems);
+        processes.prepareEach(session, schemas, problems, mayWait);
         problems.throwIfAny();
         if (installs) {
           processes.installEach(session, schemas);
         }
       }
+    } catch (StoreException e) {
+      throw e.getCause() instanceof MissingDriverException missing
+          ? new ConfigurationException(missing.sentence())
+          : e;
     }
     return processes;
   }
 
-  private void prepareEach(Session session, TargetSchemas schemas, Problems problems) {
+  /** Their statements have the old name, so they cannot wait for a database that is away. */
+  private void completeCommitsOfRenamed(Session session) {
+    for (String pending : PendingCommits.processes(session)) {
+      if (definitions.all().stream()
+          .flatMap(it -> Renaming.formerNameOf(session, it).stream())
+          .anyMatch(old -> pending.equals(old) || pending.startsWith(old + "/"))) {
+        session.completeCommitsOfAnyNode(pending);
+        session.commit();
+      }
+    }
+  }
+
+  private void prepareEach(
+      Session session, TargetSchemas schemas, Problems problems, boolean mayWait) {
     boolean sound = problems.isEmpty();
+    BiConsumer<ProcessDefinition, Runnable> orWait =
+        (definition, work) -> {
+          try {
+            work.run();
+          } catch (StoreException e) {
+            // A run under the new name would keep it from taking over what the old one has.
+            String away =
+                schemas
+                    .awayIn(e)
+                    .filter(any -> mayWait && Renaming.formerNameOf(session, definition).isEmpty())
+                    .orElseThrow(() -> e);
+            byName.put(
+                definition.name(),
+                new WaitingProcess(definition, away, String.valueOf(e.getMessage())));
+          }
+        };
     for (ProcessDefinition definition : freshDefinitions()) {
-      TargetSchema schema = schemas.of(definition.basics().database());
-      byName.put(definition.name(), prepareOne(definition, schemas, problems));
+      orWait.accept(
+          definition,
+          () -> byName.put(definition.name(), prepareOne(definition, schemas, problems)));
       Renaming.check(session, definition, problems);
+      if (isWaiting(definition.name())) {
+        continue;
+      }
+      TargetSchema schema = schemas.of(definition.basics().database());
       // In a file with mistakes, the types and the key may not be the ones that are meant.
       for (ProcessTarget target : sound ? definition.targets() : List.<ProcessTarget>of()) {
         schema.obstacles(target.table().name()).forEach(why -> problems.add(target.place(), why));
@@ -149,17 +203,48 @@ public final class PreparedProcesses {
     }
     if (fresh().stream().anyMatch(PreparedProcess::hasUsersSql)) {
       try (TrialTables trial = schemas.createTrialTables()) {
-        fresh().forEach(process -> process.tryOut(session, trial));
+        fresh().forEach(it -> orWait.accept(it.definition(), () -> it.tryOut(session, trial)));
       }
     }
   }
 
   private List<ProcessDefinition> freshDefinitions() {
-    return definitions.all().stream().filter(it -> !kept.contains(it.name())).toList();
+    return definitions.all().stream().filter(it -> isFresh(it.name())).toList();
   }
 
   private List<PreparedProcess> fresh() {
-    return all().stream().filter(it -> !kept.contains(it.name())).toList();
+    return all().stream().filter(it -> isFresh(it.name())).toList();
+  }
+
+  private boolean isFresh(String name) {
+    return !kept.contains(name) && !isWaiting(name);
+  }
+
+  private boolean isWaiting(String name) {
+    return byName.get(name) instanceof WaitingProcess;
+  }
+
+  /** The processes that have yet to start, by the further database that they wait for. */
+  public Map<String, List<String>> waiting() {
+    Map<String, List<String>> names = new LinkedHashMap<>();
+    for (PreparedProcess process : all()) {
+      if (process instanceof WaitingProcess it) {
+        names.computeIfAbsent(it.database(), any -> new ArrayList<>()).add(it.name());
+      }
+    }
+    return names;
+  }
+
+  /** The change that starts processes which have waited. */
+  public HomeChange changeToStart(Collection<String> names) {
+    return new HomeChange(changeTo(files).home(), Set.of(), Set.copyOf(names));
+  }
+
+  /** Says why a process has to go on waiting. */
+  public void keepWaiting(String name, String cause) {
+    if (byName.get(name) instanceof WaitingProcess it) {
+      byName.put(name, new WaitingProcess(it.definition(), it.database(), cause));
+    }
   }
 
   private PreparedProcess prepareOne(
@@ -180,6 +265,8 @@ public final class PreparedProcesses {
   }
 
   private void installEach(Session session, TargetSchemas schemas) {
+    // A process that waits may have its tables in a database that is up, and they are unchecked.
+    schemas.all().forEach(schema -> schema.retainDeclared(checkedTablesIn(schema.database())));
     Problems problems = new Problems();
     for (ProcessDefinition definition : freshDefinitions()) {
       String name = definition.basics().database();
@@ -208,15 +295,31 @@ public final class PreparedProcesses {
         startCoordinated(session, process);
       }
     }
+    for (PreparedProcess process : all()) {
+      if (process instanceof WaitingProcess) {
+        ProcessStates.registerIfNew(session, process.definition());
+      } else if (isFresh(process.name()) && !database.named().names().isEmpty()) {
+        WaitingProcess.noteStarted(session, process.name());
+      }
+    }
     // Sluice outlives a crash of its database, and would go on without the tables that were lost.
     session.commitDurably();
+  }
+
+  private Set<String> checkedTablesIn(@Nullable String name) {
+    return definitions.all().stream()
+        .filter(it -> !isWaiting(it.name()) && Objects.equals(it.basics().database(), name))
+        .flatMap(it -> it.targets().stream())
+        .map(it -> it.table().name())
+        .collect(Collectors.toSet());
   }
 
   /** It may write on both sides, and the receipt has to name it. */
   private void startCoordinated(Session others, PreparedProcess process) {
     others.commit();
     try (Session session = database.session()) {
-      session.coordinate(process.name());
+      // Its database may have come back only during this start.
+      process.takeUp(session);
       process.started(session);
       session.commit();
     }
@@ -259,7 +362,9 @@ public final class PreparedProcesses {
 
   private TargetSchemas schemasInUse(Session session) {
     TargetSchemas schemas = schemas(session);
-    definitions.all().forEach(it -> schemas.of(it.basics().database()));
+    definitions.all().stream()
+        .filter(it -> !isWaiting(it.name()))
+        .forEach(it -> schemas.of(it.basics().database()));
     return schemas;
   }
 

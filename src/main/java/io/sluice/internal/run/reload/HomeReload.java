@@ -190,6 +190,48 @@ final class HomeReload {
     }
   }
 
+  /** Starts the processes whose further database was away at the start, if it is back. */
+  void startWaiting() throws InterruptedException {
+    for (Map.Entry<String, List<String>> waiting : processes.waiting().entrySet()) {
+      List<String> names = waiting.getValue();
+      try {
+        processes.database().target(waiting.getKey());
+      } catch (StoreException e) {
+        names.forEach(name -> processes.keepWaiting(name, String.valueOf(e.getMessage())));
+        continue;
+      }
+      if (!start(names) && names.size() > 1) {
+        // A mistake that shows only now is not to stop the others.
+        for (String name : names) {
+          start(List.of(name));
+        }
+      }
+    }
+  }
+
+  private boolean start(List<String> names) throws InterruptedException {
+    try {
+      if (halfDone) {
+        takeBack();
+      }
+      processes.check(processes.changeToStart(names));
+      HomeChange change = processes.changeToStart(names);
+      if (switchover.hold(change).isEmpty()) {
+        halfDone = true;
+        switchover.apply(change);
+        halfDone = false;
+        LOG.info("{} can work, since the database is back", String.join(", ", names));
+      }
+      return true;
+    } catch (RuntimeException e) {
+      names.forEach(name -> processes.keepWaiting(name, reasonOf(e)));
+      if (halfDone) {
+        takeBack();
+      }
+      return false;
+    }
+  }
+
   private void takeBack() throws InterruptedException {
     if (installation.isStopping()) {
       throw RunException.failed("Sluice is being stopped");

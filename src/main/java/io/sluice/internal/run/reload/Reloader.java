@@ -51,6 +51,7 @@ public final class Reloader {
   private boolean edited = true;
 
   private long dueAt = System.nanoTime() + QUIET.toNanos();
+  private long waitingDueAt = dueAt;
   private boolean unsettled;
   private Map<String, String> reported = Map.of();
   private Set<String> unread = Set.of();
@@ -142,10 +143,27 @@ public final class Reloader {
       } else if (((edited || unsettled) && System.nanoTime() - dueAt >= 0)
           || (!edited && reload.mayGoOn())) {
         takeUp();
+      } else if (!edited && awaited.isEmpty() && System.nanoTime() - waitingDueAt >= 0) {
+        startWaiting();
       }
     } catch (RuntimeException | LinkageError | VirtualMachineError e) {
       fail(e);
     }
+  }
+
+  private void startWaiting() throws InterruptedException {
+    long start = System.nanoTime();
+    try {
+      reload.startWaiting();
+      installation.reloadHolds().hold(reload.stopped());
+    } finally {
+      waitingDueAt = System.nanoTime() + pauseAfter(System.nanoTime() - start);
+    }
+  }
+
+  private static long pauseAfter(long took) {
+    return Math.max(
+        BETWEEN_TRIES.toNanos(), Math.min(took * PAUSE_PER_TRY, LONGEST_PAUSE.toNanos()));
   }
 
   private Set<String> processesOf(Set<String> files) {
@@ -170,13 +188,7 @@ public final class Reloader {
     report(reasons);
     nameUnreadFiles();
     long took = System.nanoTime() - start;
-    dueAt =
-        System.nanoTime()
-            + (unfinished.isEmpty()
-                ? Math.max(
-                    BETWEEN_TRIES.toNanos(),
-                    Math.min(took * PAUSE_PER_TRY, LONGEST_PAUSE.toNanos()))
-                : QUIET.toNanos());
+    dueAt = System.nanoTime() + (unfinished.isEmpty() ? pauseAfter(took) : QUIET.toNanos());
   }
 
   /** The changed files whose writer may not be done, with the sign of that. */

@@ -20,6 +20,14 @@ public final class ProcessStates {
 
   private ProcessStates() {}
 
+  /** Gives a process that has yet to be installed its row, unless it has one. */
+  public static void registerIfNew(Session session, ProcessDefinition definition) {
+    session.insertIfAbsent(
+        KeyedRow.in("sluice_process")
+            .key("name", definition.name())
+            .set("fingerprint", definition.basics().fingerprint()));
+  }
+
   public static void register(
       Session session, ProcessDefinition definition, Map<String, String> waitsFor) {
     String name = definition.name();

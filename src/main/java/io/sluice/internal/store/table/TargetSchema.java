@@ -149,6 +149,12 @@ public final class TargetSchema {
     return Optional.empty();
   }
 
+  /** Keeps all but the given tables from being created, changed and remembered. */
+  public void retainDeclared(Set<String> tables) {
+    searches.removeIf(it -> isDeclared(it.table()) && !tables.contains(it.table()));
+    declared.keySet().retainAll(tables);
+  }
+
   /** Stores the declarations, against which those of the next start are compared. */
   public void remember() {
     declared.values().forEach(declarations()::store);

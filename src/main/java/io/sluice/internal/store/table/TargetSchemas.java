@@ -1,7 +1,10 @@
 package io.sluice.internal.store.table;
 
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.failure.FailureClassifier;
+import io.sluice.internal.store.failure.FailureScope;
 import io.sluice.internal.store.metadata.TableSpec;
+import io.sluice.store.StoreException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +17,7 @@ public final class TargetSchemas {
   private final Session session;
   private final Function<@Nullable String, List<TableSpec>> declared;
   private final Map<Optional<String>, TargetSchema> byDatabase = new LinkedHashMap<>();
+  private final Map<String, StoreException> away = new LinkedHashMap<>();
 
   /**
    * For one session.
@@ -26,9 +30,26 @@ public final class TargetSchemas {
   }
 
   public TargetSchema of(@Nullable String database) {
-    return byDatabase.computeIfAbsent(
-        Optional.ofNullable(database),
-        any -> new TargetSchema(session, database, declared.apply(database)));
+    StoreException known = away.get(database);
+    if (known != null) {
+      // Each further try could take as long as the driver's time-out.
+      throw known;
+    }
+    try {
+      return byDatabase.computeIfAbsent(
+          Optional.ofNullable(database),
+          any -> new TargetSchema(session, database, declared.apply(database)));
+    } catch (StoreException e) {
+      if (database != null && FailureClassifier.scopeOf(e) == FailureScope.OUTAGE) {
+        away.put(database, e);
+      }
+      throw e;
+    }
+  }
+
+  /** The further database for whose outage {@link #of} has thrown this failure, if it has. */
+  public Optional<String> awayIn(StoreException failure) {
+    return away.keySet().stream().filter(name -> failure.equals(away.get(name))).findFirst();
   }
 
   /** Those that have been asked for. */
