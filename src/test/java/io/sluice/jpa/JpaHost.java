@@ -47,6 +47,10 @@ final class JpaHost implements AutoCloseable {
   final Ledger ledger;
   final PlatformTransactionManager manager;
   Engine.Pace pace = Engine.Pace.ONCE;
+
+  /** Whether Sluice has another data source than the application. */
+  boolean apart;
+
   private final TestHome home;
   private final ProducerTemplate producer = camel.createProducerTemplate();
   private Sluice sluice;
@@ -113,7 +117,11 @@ final class JpaHost implements AutoCloseable {
   /** Sluice is told of the manager, or else finds it in the registry. */
   void start(boolean namesManager, LambdaRouteBuilder routes) throws Exception {
     Sluice.Builder builder =
-        Sluice.builder().settings(home.settings()).dataSource(pool).pace(pace).guard("orders*");
+        Sluice.builder()
+            .settings(home.settings())
+            .dataSource(apart ? home.database().dataSource() : pool)
+            .pace(pace)
+            .guard("orders*");
     if (namesManager) {
       builder.transactionManager(manager);
     } else {

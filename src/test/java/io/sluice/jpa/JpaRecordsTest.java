@@ -112,6 +112,37 @@ class JpaRecordsTest extends OnBothDatabases {
   }
 
   @Test
+  void entitiesOnAnotherDataSourceCommitWithAReceipt() throws Exception {
+    host = new JpaHost(home, 2, true);
+    host.apart = true;
+    Path folder = Files.createDirectories(home.root().resolve("in"));
+    host.start(
+        true,
+        r -> {
+          r.from("direct:orders").routeId("orders").transacted().split(r.body()).to("direct:book");
+          r.from("file:" + folder + "?delete=true")
+              .routeId("orders-file")
+              .transacted()
+              .split(r.body().tokenize(","))
+              .to("direct:book");
+          r.from("direct:book").process(with(host.ledger::book)).process(with(this::refuse));
+        });
+    refused.addAll(List.of(2, 6));
+
+    host.order(List.of(1, 2, -3, 4));
+    Files.move(Files.writeString(home.root().resolve("a"), "5,6"), folder.resolve("a"));
+    Waiting.until(() -> !Files.exists(folder.resolve("a")));
+    assertBooked(1, 4, 5);
+    assertThat(held()).isEqualTo(3);
+
+    refused.clear();
+    home.trigger("orders").trigger("orders-file");
+    host.settle();
+    assertBooked(1, 2, 4, 5, 6);
+    assertThat(held()).isOne();
+  }
+
+  @Test
   void transactionsOfStepsBehaveAsUnguarded() throws Exception {
     host = new JpaHost(home, 4, true);
     Bookings bookings = host.spring.getBean(Bookings.class);

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import javax.sql.DataSource;
 import org.apache.camel.CamelContext;
 import org.apache.camel.builder.RouteBuilder;
@@ -244,6 +245,40 @@ class HostDatabaseTest {
       assertThatThrownBy(() -> shop.send("4,2")).hasStackTraceContaining("2 cannot commit");
       assertThat(booked()).containsExactly(1, 3);
     }
+  }
+
+  @Test
+  void fileThatAlsoWritesToAFurtherDatabaseIsNotFinishedBeforeTheHostCommits() throws Exception {
+    String further = MariaDb.shared().newDatabase();
+    JdbcTemplate dwh = new JdbcTemplate(new DriverManagerDataSource(further));
+    dwh.execute("create table copied (n integer)");
+    Files.writeString(
+        Files.createDirectories(home.resolve("config")).resolve("application.properties"),
+        "sluice.databases.dwh.url=" + further);
+    Path file = Files.writeString(Files.createDirectories(home.resolve("both")).resolve("a"), "1");
+    AtomicBoolean refuses = new AtomicBoolean(true);
+    Runnable refusal =
+        () -> {
+          if (refuses.getAndSet(false)) {
+            throw new IllegalStateException("no commit");
+          }
+        };
+    try (Shop shop = new Shop(home, url)) {
+      RouteBuilder.addRoutes(
+          shop.camel,
+          r ->
+              r.from("file:" + file.getParent() + "?delete=true")
+                  .routeId("orders-both")
+                  .transacted()
+                  .to("sql:insert into copied values (1)?dataSource=#dwh")
+                  .process(any -> shop.book(1))
+                  .process(any -> beforeCommit(refusal)));
+
+      Waiting.until(() -> !Files.exists(file));
+    }
+
+    assertThat(booked()).containsExactly(1);
+    assertThat(dwh.queryForList("select n from copied")).hasSize(1);
   }
 
   @Test

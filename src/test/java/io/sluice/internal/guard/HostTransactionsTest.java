@@ -279,6 +279,23 @@ class HostTransactionsTest extends RoutesOnBothDatabases {
     assertThat(home.quarantine()).containsExactly("-2,held");
   }
 
+  @Test
+  void beanWritesOnceToTheOtherSourceWhenTheBrokerRollsBack() throws Exception {
+    consume(
+        Manager.OTHER_SOURCE,
+        route ->
+            route
+                .process(any -> new JdbcTemplate(other).update("insert into booked values (1)"))
+                .to("jms:out")
+                .process(once(this::loseTheAcknowledgement)));
+
+    publish("{\"id\": 1}");
+
+    assertThat(deliveries).hasValue(2);
+    assertThat(waitingIn("out")).containsExactly(1);
+    assertThat(booked()).containsExactly("1");
+  }
+
   @ParameterizedTest
   @EnumSource(names = {"SAME_SOURCE", "OTHER_SOURCE"})
   void commitOfTheHostThatFailsLosesNoRecord(Manager manager) throws Exception {
