@@ -22,6 +22,9 @@ import java.util.stream.IntStream;
 
 /** Fails a row that no row of a table matches, and copies columns from the one that does. */
 final class LookupStep implements RuleStep {
+  /** Shared, so that most rows read no object of their own key. */
+  private static final Answer FOUND = new Answer(Matches.SOME, List.of());
+
   private final RuleDefinition.Lookup rule;
   private final Columns columns;
   private final ReferenceTable reference;
@@ -152,8 +155,11 @@ final class LookupStep implements RuleStep {
   }
 
   private Answer answerOf(Matches matches) {
+    if (matches.count() == 1 && outputs.length == 0) {
+      return FOUND;
+    }
     List<Consumer<Row>> takes =
-        matches.count() == 1 && outputs.length > 0
+        matches.count() == 1
             ? IntStream.range(0, outputs.length)
                 .mapToObj(i -> columns.assignment(outputs[i], matches.first().get(i)))
                 .toList()
