@@ -5,6 +5,7 @@ import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.util.Optional;
 import java.util.function.Function;
 import net.jpountz.lz4.LZ4Factory;
 import org.jspecify.annotations.Nullable;
@@ -13,20 +14,22 @@ import org.jspecify.annotations.Nullable;
 public final class BlockReader extends InputStream {
   private final Database database;
 
-  /** Null if the pool has had none to spare, so that each block takes one for a moment. */
+  /** Null if none is likely to be needed or was to spare. A block then takes one for a moment. */
   private final @Nullable Session session;
 
   private final long delivery;
   private final long blocks;
+  private final @Nullable OriginalFile original;
   private long next;
   private ByteBuffer block = ByteBuffer.allocate(0);
 
-  private BlockReader(Database database, long delivery) {
+  private BlockReader(Database database, long delivery, @Nullable OriginalFile original) {
+    this.original = original;
     this.database = database;
     this.delivery = delivery;
-    session = database.trySession().orElse(null);
+    session = original == null ? database.trySession().orElse(null) : null;
     try {
-      blocks = ask(it -> count(it, delivery));
+      blocks = original != null ? original.blocks().size() : ask(it -> count(it, delivery));
     } catch (RuntimeException e) {
       close();
       throw e;
@@ -37,10 +40,12 @@ public final class BlockReader extends InputStream {
    * The content of a stored delivery, for as long as the session of its run is open.
    *
    * @param ofRun sees the blocks, and is used only now
+   * @param original null unless this run has stored it from a file
    */
-  public static Delivery.Content contentOf(Database database, Session ofRun, long delivery) {
+  public static Delivery.Content contentOf(
+      Database database, Session ofRun, long delivery, @Nullable OriginalFile original) {
     if (database.hasConnectionForReading()) {
-      return () -> new BlockReader(database, delivery);
+      return () -> new BlockReader(database, delivery, original);
     }
     SpooledContent copy = new SpooledContent();
     ofRun.whenClosed(copy::close);
@@ -97,7 +102,8 @@ public final class BlockReader extends InputStream {
   private boolean fill() {
     while (!block.hasRemaining() && next < blocks) {
       long n = next++;
-      block = ByteBuffer.wrap(ask(it -> block(it, delivery, n)));
+      Optional<byte[]> unchanged = original == null ? Optional.empty() : original.read((int) n);
+      block = ByteBuffer.wrap(unchanged.orElseGet(() -> ask(it -> block(it, delivery, n))));
     }
     return block.hasRemaining();
   }

@@ -4,7 +4,10 @@ import io.sluice.internal.store.Session;
 import io.sluice.internal.support.DaemonThreads;
 import java.io.ByteArrayInputStream;
 import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import net.jpountz.lz4.LZ4Factory;
@@ -15,14 +18,14 @@ import org.jspecify.annotations.Nullable;
  * compressed on another thread while the next one fills.
  */
 public final class BlockWriter extends OutputStream {
-  private static final int BLOCK_BYTES = 1 << 20;
+  static final int BLOCK_BYTES = 1 << 20;
 
   private final Session session;
   private final long delivery;
   private final Runnable beforeBlock;
   private byte[] block = new byte[8192];
   private int filled;
-  private long blocks;
+  private final List<OriginalFile.Block> blocks = new ArrayList<>();
   private @Nullable CompletableFuture<Packed> packing;
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
@@ -59,17 +62,23 @@ public final class BlockWriter extends OutputStream {
    * Stores the last block, or returns all the bytes if it is also the first and need not be stored.
    */
   public Optional<byte[]> finish(boolean storesAll) {
-    if (blocks == 0 && !storesAll) {
+    if (blocks.isEmpty() && !storesAll) {
       return Optional.of(Arrays.copyOf(block, filled));
     }
     store(packNext().join());
     return Optional.empty();
   }
 
+  /** For a delivery that has been written from this file. */
+  public OriginalFile originalAt(Path path) {
+    return new OriginalFile(path, List.copyOf(blocks));
+  }
+
   /** Starts on the block that has filled, and meanwhile stores the one before. */
   private CompletableFuture<Packed> packNext() {
     byte[] bytes = Arrays.copyOf(block, filled);
-    long number = blocks++;
+    long number = blocks.size();
+    blocks.add(OriginalFile.Block.of(bytes));
     CompletableFuture<Packed> next =
         CompletableFuture.supplyAsync(
             () ->

@@ -157,7 +157,7 @@ public final class Deliveries {
                   row.getLong("records"),
                   row.getString("read_through"),
                   true,
-                  BlockReader.contentOf(database, session, id)),
+                  BlockReader.contentOf(database, session, id, null)),
               row.getString("stamp"));
         },
         process);

@@ -131,10 +131,15 @@ public final class Staging {
     Extracted extracted = extraction.writeTo(new DigestOutputStream(blocks, digest));
     run.sha256(HexFormat.of().formatHex(digest.digest()));
     Optional<byte[]> small = blocks.finish(storesAll);
+    DataFile file = run.origin().file();
     Delivery.Content content =
         small.isPresent()
             ? () -> new ByteArrayInputStream(small.get())
-            : BlockReader.contentOf(run.setting().database(), run.session(), id);
+            : BlockReader.contentOf(
+                run.setting().database(),
+                run.session(),
+                id,
+                file == null ? null : blocks.originalAt(file.path()));
     return delivery(run, extracted, small.isEmpty(), content);
   }
 
