@@ -41,7 +41,7 @@ class MariaDbTrapsTest extends OnATarget {
     "--max-allowed-packet=256K",
     "--innodb-lock-wait-timeout=1",
     "--innodb-default-row-format=compact",
-    "--local-infile=0"
+    "--local-infile=1"
   };
   private static final String REFUSED = ",REFUSED_BY_DATABASE";
   private static final String PLAIN = "columns: {code: text, n: integer}\n";
@@ -326,6 +326,50 @@ class MariaDbTrapsTest extends OnATarget {
         .isNotEmpty()
         .allMatch(it -> it.contains("max_allowed_packet"));
     assertThat(deliver("t", "id,note", "1,a")).contains("599 removed");
+  }
+
+  @Test
+  void aLargeFileIsStreamedAndWhatTheServerOnlyWarnsOfIsHeld() throws SQLException {
+    String table =
+        "create table %s (id int primary key, code varchar(20) unique, n decimal(9,3) check (n < 9999), due date not null, seen datetime(6), paid boolean, share double) engine InnoDB";
+    String keys =
+        "key: [id]\ncolumns: {id: integer, code: text, n: 'decimal(9,3)', due: date, seen: timestamp, paid: boolean, share: double}";
+    for (String load : List.of("sound", "faulty", "barred")) {
+      outside(table.formatted(load));
+      declare(load, keys);
+    }
+    List<String> file =
+        new ArrayList<>(
+            List.of(
+                "id,code,n,due,seen,paid,share",
+                "-1,\"\\N\t\n\\\",-0.005,0001-01-01,2024-03-31T02:30:00,true,1e-7",
+                "-2,NULL,0,9999-12-31,2024-01-01T00:00:00.000001,false,"));
+    IntStream.range(0, 1200).forEach(id -> file.add("%d,ä%1$d,%1$d.5,2024-01-01,,,".formatted(id)));
+    String[] sound = file.toArray(String[]::new);
+    file.addAll(
+        List.of(
+            "2000,Ä7,1,2024-01-01,,,",
+            "2001,ł,1,2024-01-01,,,",
+            "2002,a,9999,2024-01-01,,,",
+            "2003,b,1,,,,"));
+    long loadsBefore = loads();
+
+    assertThat(deliver("sound", sound)).isEqualTo("1202 selected, 1202 inserted");
+    assertThat(loads() - loadsBefore).isEqualTo(target == Target.MARIADB ? 1 : 0);
+    assertThat(deliver("faulty", file.toArray(String[]::new)))
+        .isEqualTo("1206 selected, 1202 inserted, 4 held");
+    outside("set global local_infile = 0");
+    assertThat(deliver("barred", sound)).isEqualTo("1202 selected, 1202 inserted");
+
+    assertThat(rows("select * from sound"))
+        .isEqualTo(rows("select * from barred"))
+        .isEqualTo(rows("select * from faulty"));
+    assertThat(rows("select code, n from sound where id < 0"))
+        .containsExactly("NULL,0.000", "\\N\t\n\\,-0.005");
+  }
+
+  private long loads() {
+    return Long.parseLong(home.value("show global status like 'Com_load'").replaceAll("\\D", ""));
   }
 
   private static String names(int count) {
