@@ -16,8 +16,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The first large delivery to a new table, which does without the key's index for as long as no key
- * repeats. Until then every key is known to be new, so that nothing has to look it up.
+ * The first large delivery to an empty table. For as long as no key repeats, every key is known to
+ * be new, so that nothing has to look it up, and a new table does without the key's index.
  *
  * <p>The key is back before the delivery is finished. So a table can lack it only while a delivery
  * is unfinished, and the run that takes that delivery over begins by putting the key back.
@@ -40,11 +40,14 @@ public final class FirstLoad {
   private boolean dropped;
   private Runnable endOfNewRows = () -> {};
 
-  /** Null while the key has its index. */
+  /** Null unless all keys so far have been new. */
   private @Nullable SeenKeys seen;
 
   /** The position of the last row that has been seen. A second pass brings the same rows again. */
   private long position;
+
+  /** The line of the first key that may have come before, or 0. */
+  private long repeatedLine;
 
   /**
    * Does nothing but {@link #recover} unless the load {@linkplain #hasTableAlone has its table
@@ -84,27 +87,46 @@ public final class FirstLoad {
 
   /** Drops the key if the table is new and the delivery large. The run has not written yet. */
   public void begin(Delivery delivery) {
-    // A key can be built only while the run has no uncommitted rows: between commits or in a
-    // survey.
+    // A key can be built only while the run has no uncommitted rows: after a commit or in a survey.
     boolean canBuild = plan.streamsDeliveries() || plan.surveysDeliveries();
     boolean laterWins = plan.mode() == LoadMode.UPSERT || plan.mode() == LoadMode.SNAPSHOT;
-    boolean isLargeAndUnbegun =
-        delivery.stored()
-            && delivery.records() > (long) LEAST_CHUNKS * plan.chunkRows()
-            && run.position() == 0
-            && run.continuation().isEmpty();
-    if (!hasTableAlone || !plan.hasKey() || !isLargeAndUnbegun) {
+    if (!hasTableAlone || !plan.hasKey() || !isLargeAndUnbegun(delivery)) {
       return;
     }
-    if (canBuild && laterWins && keys.tryDrop(plan.definition().tableSpec(), plan.process())) {
-      dropped = true;
+    boolean isNew = canBuild && laterWins && keys.isNew(run.session(), table());
+    dropped = isNew && keys.tryDrop(plan.definition().tableSpec(), plan.process());
+    if (dropped || (laterWins && (isNew || hasIntegerKey()) && isEmptyWithKey())) {
       long fitting = Math.min(MOST_KEYS, Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_KEY);
       seen = new SeenKeys((int) Math.min(delivery.records(), fitting));
     }
+    expectNewRows();
+  }
+
+  private void expectNewRows() {
     // An index would be read while it is written, but one integer hardly needs one.
-    if (plan.database() == null && (dropped || hasIntegerKey())) {
+    if (plan.database() != null || dropped || hasIntegerKey()) {
       endOfNewRows = run.session().dialect().expectNewRows(run.session());
     }
+  }
+
+  private boolean isLargeAndUnbegun(Delivery delivery) {
+    return delivery.stored()
+        && delivery.records() > (long) LEAST_CHUNKS * plan.chunkRows()
+        && run.position() == 0
+        && run.continuation().isEmpty();
+  }
+
+  /** The key refuses a row that someone else has written meanwhile, and that is then merged. */
+  private boolean isEmptyWithKey() {
+    return plan.streamsDeliveries()
+        && plan.definition().version() == null
+        && plan.table().refusesRepeatedKey()
+        && !plan.target(run.session()).exists("select 1 from " + plan.table().sql());
+  }
+
+  /** Whether finding a row by its key would read the whole table. */
+  public boolean lacksIndex() {
+    return dropped && seen != null;
   }
 
   private boolean hasIntegerKey() {
@@ -114,36 +136,54 @@ public final class FirstLoad {
 
   /** Marks the rows of a chunk as new, or else builds the key, so that they can be looked up. */
   void mark(List<LoadRow> chunk) {
-    SeenKeys earlier = seen;
-    if (earlier == null) {
-      return;
-    }
-    for (LoadRow row : chunk) {
-      if (row.keyed && row.position > position && !earlier.add(hashOf(row))) {
+    if (!tryMark(chunk)) {
+      if (dropped) {
         run.note(
-            "the key on line " + row.line + " may have come before, so its index is built now");
-        buildIndex();
-        return;
+            "the key on line " + repeatedLine + " may have come before, so its index is built now");
       }
-    }
-    for (LoadRow row : chunk) {
-      row.keyIsNew = row.keyed;
-      position = Math.max(position, row.position);
+      buildIndex();
     }
   }
 
-  /** One integer stands for itself, so that rising keys need no memory. */
-  private long hashOf(LoadRow row) {
+  /** Whether no row is marked as new any longer. */
+  boolean isOver() {
+    return seen == null;
+  }
+
+  /** False if a key may repeat. The rows before then have to commit before {@link #mark}. */
+  boolean tryMark(List<LoadRow> chunk) {
+    SeenKeys earlier = seen;
+    if (earlier == null || chunk.isEmpty() || chunk.get(chunk.size() - 1).keyIsNew) {
+      return true;
+    }
+    if (repeatedLine > 0) {
+      return false;
+    }
+    boolean isInteger = hasIntegerKey();
     int[] key = plan.key();
-    return hasIntegerKey() ? row.row.packed(key[0]) : hasher.hash(row.row, key);
+    for (LoadRow row : chunk) {
+      // One integer stands for itself, so that rising keys need no memory.
+      if (row.keyed
+          && row.position > position
+          && !earlier.add(isInteger ? row.row.packed(key[0]) : hasher.hash(row.row, key))) {
+        repeatedLine = Math.max(1, row.line);
+        chunk.forEach(it -> it.keyIsNew = false);
+        return false;
+      }
+      row.keyIsNew = row.keyed;
+    }
+    position = Math.max(position, chunk.get(chunk.size() - 1).position);
+    return true;
   }
 
   /** From now on, rows can be looked up by their key, and the table refuses one that repeats. */
   public void buildIndex() {
     if (seen != null) {
       seen = null;
-      expectReads();
-      keys.buildIndex(table());
+      if (dropped) {
+        expectReads();
+        keys.buildIndex(table());
+      }
     }
   }
 

@@ -65,14 +65,17 @@ final class RepeatedRows {
   }
 
   void apply(List<LoadRow> chunk) {
-    if (beganWithNone() && chunk.stream().allMatch(it -> it.keyIsNew)) {
-      matcher.passOver(chunk.size());
-      return;
-    }
+    boolean hasOldKey = false;
     for (LoadRow row : chunk) {
+      hasOldKey |= row.keyed && !row.keyIsNew;
       if (!row.keyed && seeksByContent) {
         row.takeContentAsSlot();
       }
+    }
+    // A row without a key repeats no record of its own delivery.
+    if (beganWithNone() && !hasOldKey) {
+      matcher.passOver(chunk.size());
+      return;
     }
     for (Matched<LoadRow> matched : matcher.match(chunk)) {
       if (!matched.match().isEmpty()) {

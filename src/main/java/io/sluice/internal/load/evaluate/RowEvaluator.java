@@ -106,6 +106,16 @@ public final class RowEvaluator {
     failAltered(chunk);
   }
 
+  /**
+   * Whether a chunk can be evaluated while the rows before it are uncommitted or yet to be held.
+   */
+  public boolean mayFollowUncommitted(List<LoadRow> chunk) {
+    return chunk.get(0).validated
+        && (first == null
+            || first.isOver()
+            || (repeats != null && repeats.beganWithNone() && first.tryMark(chunk)));
+  }
+
   private void markNewKeys(List<LoadRow> chunk) {
     if (first != null) {
       first.mark(chunk);

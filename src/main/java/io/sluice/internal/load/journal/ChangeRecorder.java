@@ -134,7 +134,7 @@ public final class ChangeRecorder {
       released(chunk.stream().filter(RowEntries::hasLoaded).toList());
       return;
     }
-    boolean skipsInserted = isFirstLoad && journal.history().isEmpty();
+    boolean skipsInserted = skipsInserted();
     for (LoadRow row : chunk) {
       if (row.fate == Fate.UNCHANGED && !listsAll && !row.deletes && row.match.isEmpty()) {
         unchanged.add(row);
@@ -146,6 +146,11 @@ public final class ChangeRecorder {
         delivered(row, head.id());
       }
     }
+  }
+
+  /** Whether it need not be told of a row that is inserted and has met no record. */
+  public boolean skipsInserted() {
+    return isFirstLoad && journal.history().isEmpty();
   }
 
   /** Such rows of an append without a key say nothing about any other. */

@@ -110,7 +110,7 @@ public record SmallFilesPass(
   @Override
   public Applied apply(List<File> chunk) {
     List<LoadRow> rows = rowsOf(chunk);
-    new TableWriter(plan, session, 0, journal.wholeRows(session)).write(rows);
+    new TableWriter(plan, session, 0, journal.wholeRows(session), null).write(rows);
     // The database may have refused further rows.
     if (independent(chunk).size() < chunk.size()) {
       return Applied.NOTHING;

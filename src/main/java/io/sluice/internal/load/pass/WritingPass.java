@@ -10,6 +10,7 @@ import io.sluice.internal.load.survey.RowSurvey;
 import io.sluice.internal.load.write.RowOutcomes;
 import io.sluice.internal.load.write.RowRemover;
 import io.sluice.internal.load.write.TableWriter;
+import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.quarantine.Quarantine;
 import io.sluice.internal.run.delivery.Delivery;
 import io.sluice.internal.run.pipeline.Applied;
@@ -20,6 +21,7 @@ import io.sluice.internal.run.pipeline.Source;
 import io.sluice.internal.run.state.Counts;
 import io.sluice.internal.warning.WarningWriter;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Evaluates chunks of rows, and writes them to the table and the quarantine. */
@@ -38,6 +40,11 @@ public final class WritingPass implements Pass<LoadRow, List<LoadRow>> {
   private final ChangeRecorder recorder;
   private final @Nullable RowSurvey survey;
   private final @Nullable RowRemover remover;
+  private final NewRows newRows;
+  private boolean takesNewRows;
+
+  /** How many changes the quarantine has had since the last commit. */
+  private int uncommittedRecords;
 
   WritingPass(
       PassRows rows,
@@ -52,7 +59,9 @@ public final class WritingPass implements Pass<LoadRow, List<LoadRow>> {
     run = rows.run();
     delivery = rows.delivery();
     evaluator = rows.evaluator(RowEvaluator.Purpose.WRITE);
-    writer = new TableWriter(plan, run.session(), run.id(), recorder.wholeRows());
+    writer =
+        new TableWriter(plan, run.session(), run.id(), recorder.wholeRows(), rows.rows().first());
+    newRows = new NewRows(plan, writer);
     ownTable = plan.rules().readsOwnTable() ? new OwnTableLookups(plan, run.session()) : null;
     warnings = new WarningWriter(plan.watched(), run.session());
   }
@@ -62,7 +71,12 @@ public final class WritingPass implements Pass<LoadRow, List<LoadRow>> {
     return new LockingPass<>(
         rows.run(),
         rows.delivery() == null,
-        () -> new WritingPass(rows, null, null, rows.journal().recorder()));
+        () -> {
+          WritingPass pass = new WritingPass(rows, null, null, rows.journal().recorder());
+          pass.takesNewRows =
+              pass.ownTable == null && pass.recorder.skipsInserted() && !rows.journal().isLate();
+          return pass;
+        });
   }
 
   @Override
@@ -89,10 +103,43 @@ public final class WritingPass implements Pass<LoadRow, List<LoadRow>> {
         counts = counts.plus(write(part));
       }
     } else {
-      counts = write(chunk);
+      counts = tryInsert(chunk).orElseGet(() -> holdWaiting().plus(write(chunk)));
     }
     recorder.write();
     return rows.applied(chunk, counts);
+  }
+
+  private Optional<Counts> tryInsert(List<LoadRow> chunk) {
+    return takesNewRows && !endsDelivery(chunk) ? newRows.tryInsert(chunk) : Optional.empty();
+  }
+
+  private boolean endsDelivery(List<LoadRow> chunk) {
+    return delivery != null && chunk.get(chunk.size() - 1).position == delivery.records();
+  }
+
+  private Counts holdWaiting() {
+    return newRows.waiting() == 0 ? Counts.NONE : write(newRows.takeFaulty());
+  }
+
+  /** Whoever has asked for smaller chunks than usual wants smaller transactions. */
+  @Override
+  public boolean mayShareCommit() {
+    return delivery != null
+        && plan.chunkRows() >= Settings.USUAL_CHUNK_ROWS
+        && uncommittedRecords + newRows.waiting() < run.session().dialect().recordsPerCommit();
+  }
+
+  @Override
+  public boolean mayJoin(List<LoadRow> chunk) {
+    return evaluator.mayFollowUncommitted(chunk);
+  }
+
+  @Override
+  public Counts beforeCommit() {
+    Counts counts = holdWaiting();
+    recorder.write();
+    uncommittedRecords = 0;
+    return counts;
   }
 
   @Override
@@ -126,14 +173,14 @@ public final class WritingPass implements Pass<LoadRow, List<LoadRow>> {
       survey.review(chunk);
     }
     evaluator.written(chunk);
-    LoadRow last = chunk.get(chunk.size() - 1);
-    if (delivery != null && !run.isDry() && last.position == delivery.records()) {
-      CutRow.remember(plan, run.session(), delivery, last);
+    if (delivery != null && !run.isDry() && endsDelivery(chunk)) {
+      CutRow.remember(plan, run.session(), delivery, chunk.get(chunk.size() - 1));
     }
     Quarantine quarantine =
         new Quarantine(
             run.session(), plan.process(), run.now(), delivery == null ? null : delivery.id());
     Counts counts = RowOutcomes.report(chunk, quarantine, delivery != null);
+    uncommittedRecords += quarantine.pending();
     quarantine.write();
     if (delivery != null) {
       RowOutcomes.rename(chunk, plan, run.session(), delivery.id());

@@ -41,7 +41,7 @@ public final class LoadRow implements Candidate {
   public final long line;
 
   /** Has its record, until someone asks for the objects of that. */
-  private final @Nullable RecordBatch batch;
+  private @Nullable RecordBatch batch;
 
   private final int indexInBatch;
   private @Nullable RowContent content;
@@ -226,6 +226,13 @@ public final class LoadRow implements Candidate {
     if (!isFromQuarantine()) {
       texts();
     }
+  }
+
+  /** Lets go of its chunk, for a row that waits longer than that. */
+  public void detach() {
+    source();
+    batch = null;
+    row.detach(plan.columns().layout());
   }
 
   private Texts texts() {

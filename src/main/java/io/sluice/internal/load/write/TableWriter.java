@@ -2,14 +2,17 @@ package io.sluice.internal.load.write;
 
 import io.sluice.internal.load.definition.LoadMode;
 import io.sluice.internal.load.evaluate.Baselines;
+import io.sluice.internal.load.evaluate.FirstLoad;
 import io.sluice.internal.load.row.LoadErrors;
 import io.sluice.internal.load.row.LoadPlan;
 import io.sluice.internal.load.row.LoadRow;
 import io.sluice.internal.load.row.LoadRow.Fate;
 import io.sluice.internal.load.row.StoredRows;
 import io.sluice.internal.quarantine.FirstDeliveries;
+import io.sluice.internal.rule.row.Row;
 import io.sluice.internal.run.delivery.Delivery;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.TargetSession;
 import io.sluice.internal.store.column.TypedRows;
 import io.sluice.internal.store.table.RefusalSearch;
 import io.sluice.internal.store.table.TableFaults;
@@ -32,6 +35,7 @@ public final class TableWriter {
   private final Session session;
   private final long run;
   private final TableRows wholeRows;
+  private final @Nullable FirstLoad first;
 
   /** While every key has been new, the next chunk is inserted without looking first. */
   private boolean expectsNewKeys;
@@ -47,7 +51,9 @@ public final class TableWriter {
   /** While there are digests: for the rows of the chunk, the slots of the stored rows they met. */
   private final IdentityHashMap<LoadRow, String> metSlots = new IdentityHashMap<>();
 
-  public TableWriter(LoadPlan plan, Session session, long run, TableRows wholeRows) {
+  public TableWriter(
+      LoadPlan plan, Session session, long run, TableRows wholeRows, @Nullable FirstLoad first) {
+    this.first = first;
     this.wholeRows = wholeRows;
     this.plan = plan;
     this.session = session;
@@ -67,19 +73,28 @@ public final class TableWriter {
               session,
               sound.stream().filter(it -> it.delivery() == null).map(it -> it.position).toList());
     }
-    if (sound.stream().allMatch(it -> it.keyIsNew)) {
+    boolean areNew = sound.stream().allMatch(it -> it.keyIsNew);
+    if (sound.isEmpty() || (areNew && first != null && first.lacksIndex())) {
       insertNew(sound);
       return;
     }
-    boolean unseen = expectsNewKeys && sound.stream().noneMatch(it -> it.deletes || expectsRow(it));
-    if (!sound.isEmpty() && !(unseen && session.attempt(() -> insert(sound)).isEmpty())) {
+    boolean unseen =
+        (areNew || expectsNewKeys) && sound.stream().noneMatch(it -> it.deletes || expectsRow(it));
+    if (!unseen || session.attempt(() -> insert(sound)).isPresent()) {
       RefusalSearch.run(
           plan.target(session), sound, plan.hasKey() ? this::merge : this::insert, this::refuse);
     }
     rewriteOutdated(chunk);
-    if (mayReadDigests && !sound.isEmpty()) {
+    if (mayReadDigests) {
       readDigestsIfWorthwhile(sound);
     }
+  }
+
+  /** Inserts all of some delivered rows, or none if the database refuses any. Gives no fates. */
+  public boolean tryInsert(List<LoadRow> rows) {
+    TargetSession target = plan.target(session);
+    return rows.isEmpty()
+        || target.attempt(() -> plan.table().insert(target, valuesOf(rows))).isEmpty();
   }
 
   /**
@@ -174,9 +189,14 @@ public final class TableWriter {
 
   /** Without lineage, the values get their objects only if the database needs those. */
   private List<@Nullable Object[]> valuesOf(List<LoadRow> rows) {
-    return plan.definition().lineage()
-        ? rows.stream().map(this::withLineage).toList()
-        : new TypedRows(rows.stream().map(candidate -> candidate.row).toList());
+    if (plan.definition().lineage()) {
+      return rows.stream().map(this::withLineage).toList();
+    }
+    List<Row> typed = new ArrayList<>(rows.size());
+    for (LoadRow candidate : rows) {
+      typed.add(candidate.row);
+    }
+    return new TypedRows(typed);
   }
 
   private void merge(List<LoadRow> rows) {

@@ -102,9 +102,13 @@ public final class SettingKeys {
           "sluice.workers",
           ValueType.number(1, 20),
           "How many processes run at once. Default: chosen by Sluice.");
+  static final int USUAL_CHUNK_ROWS = 10_000;
   static final Key<Integer> CHUNK_ROWS =
       Key.withDefault(
-          "sluice.chunk.rows", ValueType.number(1, 50_000), "10000", "The most rows in a chunk.");
+          "sluice.chunk.rows",
+          ValueType.number(1, 50_000),
+          Integer.toString(USUAL_CHUNK_ROWS),
+          "The most rows in a chunk.");
   static final Key<Duration> RETENTION =
       Key.withDefault(
               "sluice.retention", DURATION, "90d", "How long finished runs and records are kept.")

@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The settings of a home, checked as a whole when they are read. */
 public final class Settings {
+  public static final int USUAL_CHUNK_ROWS = SettingKeys.USUAL_CHUNK_ROWS;
+
   private final SettingSources sources;
   private final @Nullable DatabaseAddress database;
   private final Map<String, DatabaseAddress> databases;

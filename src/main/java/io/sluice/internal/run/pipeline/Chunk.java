@@ -8,6 +8,11 @@ public record Chunk<R, E>(Pass<R, E> pass, List<R> records) {
     return new EvaluatedChunk<>(pass, pass.evaluate(records), records.size());
   }
 
+  /** Whether it may share a commit with the chunks before it. */
+  boolean mayJoin() {
+    return !records.isEmpty() && pass.mayJoin(records);
+  }
+
   /** What Camel's tracing shows, which must not be users' data. */
   @Override
   public String toString() {

@@ -54,6 +54,22 @@ public final class LockingPass<R, E> implements Pass<R, Optional<E>> {
   }
 
   @Override
+  public boolean mayShareCommit() {
+    return pass.mayShareCommit();
+  }
+
+  @Override
+  public boolean mayJoin(List<R> chunk) {
+    locked = pass.mayJoin(chunk);
+    return locked;
+  }
+
+  @Override
+  public Counts beforeCommit() {
+    return pass.beforeCommit();
+  }
+
+  @Override
   public Optional<Pass<?, ?>> conclude(Counts counts) {
     if (cutShort) {
       run.note("an operator has changed what is held, so the next run checks the rest");

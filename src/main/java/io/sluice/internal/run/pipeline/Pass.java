@@ -35,6 +35,21 @@ public interface Pass<R, E> {
     return false;
   }
 
+  /** Whether the chunk that has just been applied may wait for the commit of the next. */
+  default boolean mayShareCommit() {
+    return false;
+  }
+
+  /** Whether a chunk may be evaluated and applied while those before it are uncommitted. */
+  default boolean mayJoin(List<R> chunk) {
+    return false;
+  }
+
+  /** Writes what {@link #apply} has put off until the commit, and returns the counts of that. */
+  default Counts beforeCommit() {
+    return Counts.NONE;
+  }
+
   /**
    * Ends the pass.
    *

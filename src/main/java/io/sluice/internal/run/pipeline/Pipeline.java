@@ -24,13 +24,18 @@ public final class Pipeline {
   private Counts counts = Counts.NONE;
   private boolean concluded;
 
-  private record OpenPass<R, E>(Pass<R, E> pass, Source<R> source) {
+  private record OpenPass<R, E>(Pass<R, E> pass, Source<R> source, UncommittedChunks uncommitted) {
     static <R, E> OpenPass<R, E> of(Pass<R, E> pass) {
-      return new OpenPass<>(pass, pass.open());
+      return new OpenPass<>(pass, pass.open(), new UncommittedChunks());
     }
 
     Chunk<R, E> read() {
       return new Chunk<>(pass, source.next());
+    }
+
+    /** A reader that is slow may be waiting for someone who waits for this transaction. */
+    boolean mayPutOffCommit() {
+      return uncommitted.hasRoom() && pass.mayShareCommit() && source.awaitNext();
     }
   }
 
@@ -68,16 +73,22 @@ public final class Pipeline {
   /** The next chunk of this pass or of a later one; null after the last. */
   @Nullable Chunk<?, ?> read() {
     while (current != null || !coming.isEmpty()) {
-      run.giveUpIfStopping();
+      if (current == null || current.uncommitted().isEmpty()) {
+        run.giveUpIfStopping();
+      }
       if (current == null) {
         coming.remove().get().ifPresent(this::open);
         continue;
       }
-      Chunk<?, ?> chunk = current.read();
+      OpenPass<?, ?> open = current;
+      Chunk<?, ?> chunk = open.read();
+      if (!open.uncommitted().isEmpty() && !chunk.mayJoin()) {
+        commitChunks(open);
+      }
       if (!chunk.records().isEmpty()) {
         return chunk;
       }
-      end(current.pass());
+      end(open.pass());
     }
     return null;
   }
@@ -112,21 +123,33 @@ public final class Pipeline {
 
   public void commit(Applied applied) {
     counts = counts.plus(applied.counts());
-    Pass<?, ?> pass = Objects.requireNonNull(current).pass();
-    if (pass.commitsEachChunk()) {
+    OpenPass<?, ?> open = Objects.requireNonNull(current);
+    if (open.pass().commitsEachChunk()) {
       run.count(applied.counts());
       applied.position().ifPresent(run::advance);
-      if (pass.commitsLazily()) {
-        run.checkpointLazily();
-      } else {
-        run.checkpoint();
+      open.uncommitted().add();
+      if (!run.isStopping() && open.mayPutOffCommit()) {
+        return;
       }
+      commitChunks(open);
     }
     if (applied.position().isPresent()) {
       run.showProgress(applied.position().getAsLong(), run.delivery().orElseThrow().records());
     } else {
       run.showProgress(run.counts().selected(), 0);
     }
+  }
+
+  private void commitChunks(OpenPass<?, ?> open) {
+    Counts rest = open.pass().beforeCommit();
+    counts = counts.plus(rest);
+    run.count(rest);
+    if (open.pass().commitsLazily()) {
+      run.checkpointLazily();
+    } else {
+      run.checkpoint();
+    }
+    open.uncommitted().clear();
   }
 
   void conclude() {

@@ -10,9 +10,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 
 /** Reads the next chunks on a thread of its own, while the caller works on this one. */
 public final class ReadAhead<T> implements Source<T> {
+  private static final long PATIENCE_MILLIS = 200;
+
   private final Source<T> chunks;
   private final ExecutorService thread =
       Executors.newSingleThreadExecutor(task -> DaemonThreads.of("sluice-reader", task));
@@ -47,6 +50,15 @@ public final class ReadAhead<T> implements Source<T> {
     readAfterLast();
     coming.removeFirst();
     return chunk;
+  }
+
+  @Override
+  public boolean awaitNext() {
+    return coming
+        .getFirst()
+        .handle((chunk, failure) -> failure == null)
+        .completeOnTimeout(false, PATIENCE_MILLIS, TimeUnit.MILLISECONDS)
+        .join();
   }
 
   /** The result of another thread, or what that has thrown. */

@@ -252,9 +252,13 @@ public final class Run {
 
   /** Fails the run if Sluice is being stopped. The next start goes on from its last commit. */
   public void giveUpIfStopping() {
-    if (setting.stopping().getAsBoolean()) {
+    if (isStopping()) {
       throw RunException.failed("Sluice was stopped; the next start goes on from here");
     }
+  }
+
+  boolean isStopping() {
+    return setting.stopping().getAsBoolean();
   }
 
   /** Records what the file contains, and skips it if such a one has loaded and may not again. */

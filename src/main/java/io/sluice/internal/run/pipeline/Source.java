@@ -18,6 +18,11 @@ public interface Source<R> extends AutoCloseable {
   /** The next chunk, which is empty only at the end. */
   List<R> next();
 
+  /** Waits a moment for the next chunk, and tells whether it is at hand. */
+  default boolean awaitNext() {
+    return false;
+  }
+
   @Override
   default void close() {}
 
@@ -47,6 +52,11 @@ public interface Source<R> extends AutoCloseable {
       @Override
       public List<T> next() {
         return chunks.get();
+      }
+
+      @Override
+      public boolean awaitNext() {
+        return source.awaitNext();
       }
 
       @Override

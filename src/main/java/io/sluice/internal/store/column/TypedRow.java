@@ -2,8 +2,6 @@ package io.sluice.internal.store.column;
 
 import io.sluice.internal.store.metadata.ColumnType;
 import io.sluice.internal.support.TextSlice;
-import java.util.Arrays;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public class TypedRow {
   private static final char[] NO_CHARS = {};
 
-  private final ValueColumns columns;
+  private ValueColumns columns;
   private final int index;
   private @Nullable Object @Nullable [] values;
 
@@ -53,6 +51,12 @@ public class TypedRow {
       values = all;
     }
     return all;
+  }
+
+  /** Lets go of its chunk, which would otherwise stay in memory for as long as this row. */
+  public final void detach(ValueColumns layout) {
+    values();
+    columns = layout;
   }
 
   /** An array that has at least the values at these positions. It is only to be read. */
@@ -109,30 +113,6 @@ public class TypedRow {
   final @Nullable String text(int position) {
     Object value = value(position);
     return value == null ? null : value.toString();
-  }
-
-  /** A value in the form in which {@link #hasValue} compares it fastest. */
-  public final @Nullable Object comparable(int position) {
-    Object value = value(position);
-    return value instanceof String text ? text.toCharArray() : value;
-  }
-
-  /** Whether a column has exactly the value that {@link #comparable} has given for another row. */
-  public final boolean hasValue(int position, @Nullable Object other) {
-    long form = stored(position);
-    if (form == PackedValues.NONE) {
-      return Objects.deepEquals(comparable(position), other);
-    }
-    return type(position).kind() == ColumnType.Kind.TEXT
-        ? other instanceof char[] text
-            && Arrays.equals(
-                text,
-                0,
-                text.length,
-                columns.chars,
-                ValueColumns.start(form),
-                ValueColumns.end(form))
-        : form == PackedValues.pack(type(position), other);
   }
 
   public final void set(int position, @Nullable Object value) {

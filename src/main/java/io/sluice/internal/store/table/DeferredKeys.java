@@ -96,6 +96,13 @@ public record DeferredKeys(Database database, @Nullable String further, @Nullabl
     session.update("delete from sluice_new_table where table_name = ?", entry);
   }
 
+  /** Whether Sluice has created a table, and no large load has begun on it. */
+  public boolean isNew(Session session, String table) {
+    return session.exists(
+        "select 1 from sluice_new_table where table_name = ? and process is null",
+        entryOf(further, table));
+  }
+
   /**
    * Drops the key of a table that is new and empty, and tells whether it has. The caller has the
    * claim on the process, and has to {@link #restore} the key before its delivery is finished.
@@ -107,11 +114,8 @@ public record DeferredKeys(Database database, @Nullable String further, @Nullabl
       return false;
     }
     try (Session session = spare.get()) {
-      String isNew = "select 1 from sluice_new_table where table_name = ? and process is null";
       Claim schema =
-          session.exists(isNew, entryOf(further, spec.name()))
-              ? database.tryClaimSchema(session).orElse(null)
-              : null;
+          isNew(session, spec.name()) ? database.tryClaimSchema(session).orElse(null) : null;
       if (schema == null) {
         return false;
       }

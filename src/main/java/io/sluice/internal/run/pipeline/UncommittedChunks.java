@@ -1,0 +1,36 @@
+package io.sluice.internal.run.pipeline;
+
+import java.time.Duration;
+
+/**
+ * Limits how many chunks of a pass share one commit: at most half as many as have committed before
+ * them, so that a load shows from its first chunk on, and a crash undoes at most a third of it.
+ */
+final class UncommittedChunks {
+  private static final int MOST_CHUNKS = 10;
+
+  /** Operators wait for the commit, and so does whoever wants to change one of the rows. */
+  private static final long MOST_NANOS = Duration.ofSeconds(1).toNanos();
+
+  private long committed;
+  private int count;
+  private long since = System.nanoTime();
+
+  void add() {
+    count++;
+  }
+
+  boolean isEmpty() {
+    return count == 0;
+  }
+
+  boolean hasRoom() {
+    return count < Math.min(MOST_CHUNKS, committed / 2) && System.nanoTime() - since < MOST_NANOS;
+  }
+
+  void clear() {
+    committed += count;
+    count = 0;
+    since = System.nanoTime();
+  }
+}

@@ -1,0 +1,152 @@
+package io.sluice.internal.load.pass;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.sluice.testing.DropsDatabases;
+import io.sluice.testing.SluiceProcess;
+import io.sluice.testing.Store;
+import io.sluice.testing.Target;
+import io.sluice.testing.TestHome;
+import io.sluice.testing.Tripwires;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Path;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/**
+ * A delivery of twenty chunks of the usual size, of which the fourteenth to the nineteenth may
+ * share a commit. Every thousandth row is faulty.
+ */
+@ParameterizedClass
+@CsvSource({"H2,", "POSTGRES,", "H2,POSTGRES", "POSTGRES,MARIADB"})
+@ExtendWith(DropsDatabases.class)
+@Timeout(300)
+class SharedCommitsTest {
+  private static final int ROWS = 200_000;
+  private static final String ALL = "parts file: 200000 selected, 199800 inserted, 200 held";
+  private static final String HELD = "from sluice_held where status = 'held'";
+
+  @Parameter(0)
+  Store store;
+
+  @Parameter(1)
+  @Nullable Target target;
+
+  private TestHome home;
+
+  @BeforeEach
+  void makeHome(@TempDir Path folder) {
+    home = new TestHome(folder, store.newReadyDatabase(folder));
+    if (target != null) {
+      home.useTarget(target);
+    }
+    home.load("parts", "key: [id]\ncolumns: {id: integer, n: integer}");
+  }
+
+  @AfterEach
+  void closeHome() {
+    if (home != null) {
+      home.close();
+    }
+  }
+
+  private void deliver(IntUnaryOperator id) {
+    Stream<String> rows =
+        IntStream.rangeClosed(1, ROWS)
+            .mapToObj(n -> id.applyAsInt(n) + "," + (n % 1000 == 500 ? "x" : n));
+    home.deliver("parts.csv", Stream.concat(Stream.of("id,n"), rows).toArray(String[]::new));
+  }
+
+  private void assertWhole() {
+    assertThat(home.rows("select count(*), count(distinct id), sum(n) from parts"))
+        .containsExactly("199800,199800,19980100000");
+    assertThat(home.rows("select count(*), count(distinct row_key) " + HELD))
+        .containsExactly("200,200");
+    assertThat(home.rows("select sum(selected), sum(inserted), sum(held) from sluice_runs"))
+        .containsExactly("200000,199800,200");
+  }
+
+  @Test
+  void aKeyThatComesAgainMeetsTheUncommittedRowAndTheRecordThatWaits() {
+    deliver(n -> n == 160_001 ? 140_500 : n == 160_002 ? 150_001 : n);
+    assertThat(home.runOnce())
+        .containsExactly("parts file: 200000 selected, 199799 inserted, 1 updated, 200 held");
+    assertThat(home.rows("select n from parts where id in (140500, 150001) order by id"))
+        .containsExactly("160001", "160002");
+    assertThat(home.rows("select row_key from sluice_held where status = 'superseded'"))
+        .containsExactly("140500");
+  }
+
+  @Test
+  void aRefusedRowIsHeldAloneAndInItsOrder() {
+    home.runOnce();
+    home.execute("alter table parts add constraint sane check (n <> 160777)");
+    deliver(n -> n);
+    assertThat(home.runOnce())
+        .containsExactly("parts file: 200000 selected, 199799 inserted, 201 held");
+    assertThat(home.rows("select row_key " + HELD + " order by id").stream().map(Long::valueOf))
+        .isSorted()
+        .contains(160_777L);
+  }
+
+  @Test
+  void aRowThatSomeoneWritesMeanwhileGivesWayWhereTheKeyHasStayed() {
+    home.execute("create table parts (id bigint primary key, n bigint)");
+    deliver(n -> n);
+    home.duringRunOf("parts", () -> home.execute("insert into parts values (160001, -1)"));
+    assertThat(home.runOnce())
+        .containsExactly("parts file: 200000 selected, 199799 inserted, 1 updated, 200 held");
+    assertThat(home.value("select n from parts where id = 160001")).isEqualTo("160001");
+  }
+
+  @Test
+  void whatWasStoredLoadsThoughTheFileIsOverwritten() {
+    assumeTrue(target == null);
+    deliver(n -> n);
+    home.duringRunOf(
+        "parts",
+        () -> {
+          try (var file = new RandomAccessFile(home.inbox().resolve("parts.csv").toFile(), "rw")) {
+            file.seek(file.length() - 4);
+            file.write('x');
+          }
+        });
+    assertThat(home.runOnce()).first().isEqualTo(ALL);
+  }
+
+  @Test
+  void aKillUndoesTheChunksOfOneCommitAsAWhole() throws IOException {
+    assumeTrue(target == Target.POSTGRES || (target == null && store == Store.POSTGRES));
+    home.runOnce();
+    Tripwires wires = new Tripwires(home, Store.POSTGRES);
+    wires.arm("writing", "parts", "n = 180001");
+    deliver(n -> n);
+    home.close();
+    try (SluiceProcess sluice = new SluiceProcess(home, "run", "--once")) {
+      wires.awaitTrip();
+      sluice.kill();
+    }
+    wires.disarm("writing");
+    long done = Long.parseLong(home.value("select records from sluice_progress"));
+    assertThat(done).isBetween(120_000L, 180_000L);
+    assertThat(home.value("select count(*) from parts")).isEqualTo("" + (done - done / 1000));
+    assertThat(home.value("select count(*) " + HELD)).isEqualTo("" + done / 1000);
+
+    home.start();
+    home.awaitRuns(1);
+    assertWhole();
+  }
+}
