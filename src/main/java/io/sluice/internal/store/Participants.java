@@ -88,6 +88,10 @@ final class Participants {
     }
   }
 
+  boolean hasWritten() {
+    return byName.values().stream().anyMatch(Participant::hasWritten);
+  }
+
   private List<Participant> inUse() {
     return byName.isEmpty()
         ? List.of()

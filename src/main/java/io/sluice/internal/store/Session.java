@@ -161,6 +161,14 @@ public final class Session implements TargetSession {
     others.commitNextWith(host);
   }
 
+  /**
+   * For large writes of a transaction that commits before it writes to any target. They are not
+   * recorded, unless it has written to one already.
+   */
+  public SqlRunner forOwnCommit() {
+    return others.hasWritten() ? this : unrecorded;
+  }
+
   /** Whether {@link #coordinate} has been called. */
   public boolean isCoordinated() {
     return working != connection;

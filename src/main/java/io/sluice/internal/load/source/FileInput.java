@@ -67,18 +67,25 @@ public final class FileInput implements LoadInput {
   }
 
   private void stageFile(Run run) {
+    FileSurvey survey =
+        early
+            .take(run)
+            .map(scan -> Staging.stageFile(run, scan, FileSurvey::records))
+            .orElseGet(() -> surveyAndStage(run));
+    surveys.put(run.delivery().orElseThrow(), survey);
+    survey.remark().ifPresent(run::warn);
+  }
+
+  private FileSurvey surveyAndStage(Run run) {
     var staged = new AtomicReference<FileSurvey>();
     Staging.stageFile(
         run,
         (in, name) -> {
-          FileSurvey made = early.take(run, in).orElse(null);
-          FileSurvey survey = made != null ? made : surveyor.survey(in, name);
+          FileSurvey survey = surveyor.survey(in, name);
           staged.set(survey);
           return survey.records();
         });
-    FileSurvey survey = Objects.requireNonNull(staged.get());
-    surveys.put(run.delivery().orElseThrow(), survey);
-    survey.remark().ifPresent(run::warn);
+    return Objects.requireNonNull(staged.get());
   }
 
   /** A delivery that format 5 has stored counts its totals and lines of dashes as records. */

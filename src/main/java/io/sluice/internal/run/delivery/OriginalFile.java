@@ -16,10 +16,10 @@ import java.util.zip.CRC32C;
 public record OriginalFile(Path path, List<Block> blocks) {
   /** The size and the CRC-32C of one block. */
   public record Block(int bytes, long checksum) {
-    static Block of(byte[] content) {
+    public static Block of(byte[] content, int length) {
       CRC32C checksum = new CRC32C();
-      checksum.update(content);
-      return new Block(content.length, checksum.getValue());
+      checksum.update(content, 0, length);
+      return new Block(length, checksum.getValue());
     }
   }
 
@@ -29,11 +29,13 @@ public record OriginalFile(Path path, List<Block> blocks) {
     byte[] content = new byte[stored.bytes()];
     // It is open only for a moment, since Windows would keep its sender from replacing it.
     try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "r")) {
-      file.seek((long) number * BlockWriter.BLOCK_BYTES);
+      file.seek((long) number * PackedBlock.BYTES);
       file.readFully(content);
     } catch (IOException goneOrShorter) {
       return Optional.empty();
     }
-    return Block.of(content).equals(stored) ? Optional.of(content) : Optional.empty();
+    return Block.of(content, content.length).equals(stored)
+        ? Optional.of(content)
+        : Optional.empty();
   }
 }

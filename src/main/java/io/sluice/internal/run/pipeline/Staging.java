@@ -8,6 +8,7 @@ import io.sluice.internal.run.delivery.Delivery;
 import io.sluice.internal.run.delivery.DeliveryWriter;
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.run.state.Triggers;
+import io.sluice.internal.store.jdbc.SqlRunner;
 import io.sluice.internal.support.Digests;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -21,12 +22,16 @@ import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.ToLongFunction;
+import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.io.input.CloseShieldInputStream;
 import org.apache.commons.io.input.TeeInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a run its delivery: reads it once, checks its shape, and makes it durable. */
 public final class Staging {
+  private static final int BLOCKS_AHEAD = 4;
+
   private Staging() {}
 
   /** Reads a file to its end and counts its records. */
@@ -46,10 +51,38 @@ public final class Staging {
 
   /**
    * What is stored is what was checked, whatever happens to the file meanwhile. The check must not
-   * use the run's session, in which another thread may be storing the file.
+   * use the run's session, since it may run on another thread.
    */
   public static void stageFile(Run run, ShapeCheck check) {
-    stage(run, extractionOfFile(run, check, true), false);
+    DataFile file = Objects.requireNonNull(run.origin().file());
+    if (file.isLarge() && !run.isDry()) {
+      stageFile(run, FileScan.start(file, check::count, BLOCKS_AHEAD), records -> records);
+    } else {
+      stage(run, extractionOfFile(run, check), false);
+    }
+  }
+
+  /** The same by a scan of the run's file, which it closes. Returns what the check has found. */
+  public static <T> T stageFile(Run run, FileScan<T> scan, ToLongFunction<T> records) {
+    long id = run.deliveryId();
+
+    SqlRunner sql = run.session().forOwnCommit();
+    try (scan) {
+      FileScan.Scanned<T> scanned =
+          readUnchanged(
+              Objects.requireNonNull(run.origin().file()),
+              () ->
+                  scan.finish(run, block -> block.store(sql, id))
+                      .orElseThrow(Staging::fileChanged));
+      run.sha256(scanned.sha256());
+      Delivery.Content content =
+          BlockReader.contentOf(run.setting().database(), run.session(), id, scanned.original());
+      Extracted extracted = new Extracted(records.applyAsLong(scanned.finding()), null);
+      finish(run, delivery(run, extracted, true, content));
+      return scanned.finding();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /**
@@ -57,22 +90,27 @@ public final class Staging {
    * session.
    */
   public static void storeFile(Run run, ShapeCheck check) {
-    stage(run, extractionOfFile(run, check, false), true);
+    stage(run, extractionOfFile(run, check), true);
   }
 
-  private static Extraction extractionOfFile(Run run, ShapeCheck check, boolean readsAhead) {
+  private static Extraction extractionOfFile(Run run, ShapeCheck check) {
     DataFile file = Objects.requireNonNull(run.origin().file());
-    return out -> new Extracted(read(file, check, out, readsAhead), null);
+    return out -> new Extracted(readUnchanged(file, () -> copy(file, check, out)), null);
   }
 
-  private static long read(DataFile file, ShapeCheck check, OutputStream copy, boolean readsAhead)
-      throws IOException {
-    try (InputStream copied = new TeeInputStream(Files.newInputStream(file.path()), copy);
-        InputStream in = readsAhead && file.isLarge() ? new ReadAheadStream(copied) : copied) {
+  private static long copy(DataFile file, ShapeCheck check, OutputStream copy) throws IOException {
+    try (InputStream in = new TeeInputStream(Files.newInputStream(file.path()), copy)) {
       long records = check.count(CloseShieldInputStream.wrap(in), file.name());
       in.transferTo(OutputStream.nullOutputStream());
-      requireUnchanged(file);
       return records;
+    }
+  }
+
+  private static <T> T readUnchanged(DataFile file, IOSupplier<T> reading) throws IOException {
+    try {
+      T result = reading.get();
+      requireUnchanged(file);
+      return result;
     } catch (UnreadableFileException e) {
       requireUnchanged(file);
       throw RunException.rejected(Objects.toString(e.getMessage()));
@@ -97,21 +135,23 @@ public final class Staging {
 
   private static void stage(Run run, Extraction extraction, boolean storesAll) {
     try {
-      Delivery delivery =
-          run.isDry() ? inPlace(run, extraction) : copied(run, extraction, storesAll);
-      if (delivery.stored()) {
-        DeliveryWriter.store(
-            run.session(), run.process(), delivery, run.origin().stamp(), run.identity().sha256());
-        Triggers.answerWith(run.session(), run.origin().triggers(), delivery.id());
-        run.progress().staged(delivery.id());
-        run.session().commit();
-      }
-
-      run.staged(delivery);
-      run.note("staged " + delivery.records() + " records");
+      finish(run, run.isDry() ? inPlace(run, extraction) : copied(run, extraction, storesAll));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  private static void finish(Run run, Delivery delivery) {
+    if (delivery.stored()) {
+      DeliveryWriter.store(
+          run.session(), run.process(), delivery, run.origin().stamp(), run.identity().sha256());
+      Triggers.answerWith(run.session(), run.origin().triggers(), delivery.id());
+      run.progress().staged(delivery.id());
+      run.session().commit();
+    }
+
+    run.staged(delivery);
+    run.note("staged " + delivery.records() + " records");
   }
 
   /** Gives a stored delivery another number of records, of which so many are done with. */
@@ -131,15 +171,11 @@ public final class Staging {
     Extracted extracted = extraction.writeTo(new DigestOutputStream(blocks, digest));
     run.sha256(HexFormat.of().formatHex(digest.digest()));
     Optional<byte[]> small = blocks.finish(storesAll);
-    DataFile file = run.origin().file();
+
     Delivery.Content content =
         small.isPresent()
             ? () -> new ByteArrayInputStream(small.get())
-            : BlockReader.contentOf(
-                run.setting().database(),
-                run.session(),
-                id,
-                file == null ? null : blocks.originalAt(file.path()));
+            : BlockReader.contentOf(run.setting().database(), run.session(), id, null);
     return delivery(run, extracted, small.isEmpty(), content);
   }
 
