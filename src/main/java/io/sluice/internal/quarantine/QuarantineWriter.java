@@ -208,7 +208,7 @@ final class QuarantineWriter {
     }
     RecordDetail.BASELINE.insert(session, firstBaselines);
     RecordDetail.FIELDS.insert(session, fields);
-    session.dialect().insert(session, "sluice_record", COLUMNS, rows);
+    session.insert("sluice_record", COLUMNS, rows);
     RecordErrors.revise(session, errors, Map.of(), now);
   }
 

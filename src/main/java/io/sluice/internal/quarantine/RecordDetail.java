@@ -70,7 +70,7 @@ public enum RecordDetail {
           }
         });
     if (!rows.isEmpty()) {
-      session.dialect().insert(session, table, List.of("record_id", column), rows);
+      session.insert(table, List.of("record_id", column), rows);
     }
   }
 }

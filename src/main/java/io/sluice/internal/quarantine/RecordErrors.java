@@ -83,7 +83,7 @@ public final class RecordErrors {
         "update sluice_error set mended = ?, message = ?, missing_value = ?"
             + " where record_id = ? and n = ?",
         changed);
-    session.dialect().insert(session, "sluice_error", COLUMNS, opened);
+    session.insert("sluice_error", COLUMNS, opened);
   }
 
   /** Takes the error that continues the old one out of the fresh ones. */

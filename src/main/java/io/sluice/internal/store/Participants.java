@@ -82,6 +82,11 @@ final class Participants {
     return found;
   }
 
+  /** Null unless the session is coordinated. */
+  @Nullable StatementRecorder recorder() {
+    return coordination == null ? null : coordination.recorder();
+  }
+
   void noteOwnWrite(String query) {
     if (coordination != null) {
       coordination.recorder().noteWrite(query);

@@ -2,6 +2,7 @@ package io.sluice.internal.store;
 
 import io.sluice.internal.store.commit.HostTransaction;
 import io.sluice.internal.store.commit.PendingCommits;
+import io.sluice.internal.store.commit.StatementRecorder;
 import io.sluice.internal.store.dialect.SessionZone;
 import io.sluice.internal.store.dialect.StoreDialect;
 import io.sluice.internal.store.failure.StoreExceptions;
@@ -15,6 +16,7 @@ import java.sql.SQLNonTransientConnectionException;
 import java.sql.Savepoint;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -203,6 +205,19 @@ public final class Session implements TargetSession {
   /** The further databases, for a transaction that someone else commits here. */
   Participants others() {
     return others;
+  }
+
+  /** Inserts rows into one of Sluice's own tables, by the database's fastest way. */
+  public void insert(String table, List<String> columns, List<@Nullable Object[]> rows) {
+    if (rows.isEmpty()) {
+      return;
+    }
+    StatementRecorder recorder = others.recorder();
+    if (recorder == null
+        || !recorder.tryInsert(
+            table, columns, rows, () -> dialect.insert(unrecorded, table, columns, rows))) {
+      dialect.insert(this, table, columns, rows);
+    }
   }
 
   public long nextId(String sequence) {

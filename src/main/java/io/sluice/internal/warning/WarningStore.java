@@ -127,7 +127,7 @@ public record WarningStore(Session session, String process) {
             .<@Nullable Object[]>map(it -> new Object[] {process, it.slot(), it.code()})
             .toList());
     if (!coming.isEmpty()) {
-      session.dialect().insert(session, "sluice_warning", COLUMNS, coming);
+      session.insert("sluice_warning", COLUMNS, coming);
     }
     return !going.isEmpty() || !coming.isEmpty();
   }

@@ -69,7 +69,7 @@ public record CallStore(Session session, String process) {
             record == null ? null : record.version()
           });
     }
-    session.dialect().insert(session, "sluice_call", NEW_COLUMNS, rows);
+    session.insert("sluice_call", NEW_COLUMNS, rows);
   }
 
   public void storeOutcome(long number, CallOutcome outcome, Instant now) {

@@ -77,7 +77,7 @@ public record JournalHeads(Session session, String process) {
             String.join(",", head.firstColumns())
           });
     }
-    session.dialect().insert(session, "sluice_journal", COLUMNS, rows);
+    session.insert("sluice_journal", COLUMNS, rows);
   }
 
   void delete(long delivery) {

@@ -174,7 +174,7 @@ public record AppendedFile(
       }
     }
     if (!rows.isEmpty()) {
-      session.dialect().insert(session, "sluice_appended", COLUMNS, rows);
+      session.insert("sluice_appended", COLUMNS, rows);
     }
   }
 }

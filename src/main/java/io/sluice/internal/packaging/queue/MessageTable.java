@@ -70,7 +70,7 @@ public record MessageTable(Session session) {
             messages.get(i).formerTexts().stored()
           });
     }
-    session.dialect().insert(session, "sluice_message", COLUMNS, rows);
+    session.insert("sluice_message", COLUMNS, rows);
     return ids;
   }
 

@@ -123,7 +123,7 @@ public final class DeliveryWriter {
   public static void finishAll(Session session, List<Ended> deliveries) {
     List<@Nullable Object[]> rows = new ArrayList<>();
     deliveries.forEach(delivery -> rows.add(delivery.row()));
-    session.dialect().insert(session, "sluice_delivery", ENDED, rows);
+    session.insert("sluice_delivery", ENDED, rows);
   }
 
   /** Notes where files lie now, by the ids of their deliveries. */

@@ -53,7 +53,7 @@ public final class RunTable {
   public static void insert(Session session, List<RunReport> runs, String log) {
     List<@Nullable Object[]> rows = new ArrayList<>();
     runs.forEach(run -> rows.add(row(run, log)));
-    session.dialect().insert(session, "sluice_run", COLUMNS, rows);
+    session.insert("sluice_run", COLUMNS, rows);
   }
 
   private static @Nullable Object[] row(RunReport run, @Nullable String log) {

@@ -184,7 +184,7 @@ public final class PendingCommits {
     }
   }
 
-  private static void replay(SqlRunner own, Commit commit, int part) {
+  private void replay(SqlRunner own, Commit commit, int part) {
     byte[] block =
         own.find(
                 "select content from sluice_commit where id = ? and part = ?",
@@ -192,7 +192,7 @@ public final class PendingCommits {
                 commit.id(),
                 part)
             .orElseThrow();
-    own.run(connection -> StatementLog.replay(block, connection));
+    StatementLog.replay(block, dialect, own);
   }
 
   private String zoneOf(SqlRunner sql) {

@@ -1,5 +1,7 @@
 package io.sluice.internal.store.commit;
 
+import io.sluice.internal.store.dialect.Dialect;
+import io.sluice.internal.store.jdbc.SqlRunner;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -10,8 +12,6 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -75,9 +75,13 @@ final class StatementLog implements AutoCloseable {
     visitor.accept(pack(recent));
   }
 
-  static void replay(byte[] block, Connection connection) throws SQLException {
+  static void replay(byte[] block, Dialect dialect, SqlRunner sql) {
     for (byte[] statement : unpack(block)) {
-      LoggedStatement.replay(statement, connection);
+      if (LoggedInsert.isOne(statement)) {
+        LoggedInsert.replay(statement, dialect, sql);
+      } else {
+        sql.run(connection -> LoggedStatement.replay(statement, connection));
+      }
     }
   }
 

@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +44,21 @@ public final class StatementRecorder implements AutoCloseable {
   /** Has a query recorded from now on, since it may write although its text does not show it. */
   public void noteWrite(String query) {
     writingQueries.add(query);
+  }
+
+  /**
+   * Records an insert as a whole, which the given action does on the connection itself.
+   *
+   * @return false, having done nothing, if the rows have to go through {@link #connection}
+   */
+  public boolean tryInsert(
+      String table, List<String> columns, List<@Nullable Object[]> rows, Runnable insert) {
+    Optional<byte[]> stored = LoggedInsert.encode(table, columns, rows);
+    if (stored.isPresent()) {
+      insert.run();
+      log.add(stored.get());
+    }
+    return stored.isPresent();
   }
 
   private boolean isRecorded(String sql) {

@@ -82,7 +82,7 @@ public record AgreementStore(Session session, String process) {
     List<@Nullable Object[]> rows = new ArrayList<>(agreements.size());
     agreements.forEach(
         (unid, agreement) -> rows.add(new Object[] {unid, process, encoder.encode(agreement)}));
-    session.dialect().insert(session, "sluice_document", COLUMNS, rows);
+    session.insert("sluice_document", COLUMNS, rows);
   }
 
   /** Changes all agreements. */
