@@ -22,6 +22,11 @@ public interface WriteDialect extends TypeDialect {
         sql, target.table(), target.columns().stream().map(StoredColumn::sql).toList(), rows);
   }
 
+  /** Whether one question shows that a table allows a fast insert, and redirects no rows. */
+  default boolean isPlainTable(SqlRunner sql, String table) {
+    return false;
+  }
+
   /** Whether {@link #insert} does to this table, as it is now, what a plain insert would do. */
   default boolean allowsFastInsert(SqlRunner sql, String table) {
     return true;

@@ -107,6 +107,10 @@ public final class TableRows {
     if (rows.isEmpty()) {
       return;
     }
+    if (session.dialect().isPlainTable(session, target.table())) {
+      requireChanged(insertFast(session, rows), rows);
+      return;
+    }
     boolean fast = session.dialect().allowsFastInsert(session, target.table());
     requireInserted(
         session, () -> fast ? insertFast(session, rows) : insertBySelect(session, rows), rows);
@@ -123,7 +127,7 @@ public final class TableRows {
     }
   }
 
-  /** Refuses the rows unless the database has counted each as updated or deleted. */
+  /** Refuses the rows unless the database has counted each as written or deleted. */
   public void requireChanged(long count, List<@Nullable Object[]> rows) {
     if (count < rows.size()) {
       throw notWritten();
