@@ -5,6 +5,7 @@ import io.sluice.internal.store.dialect.Dialect;
 import io.sluice.store.StoreException;
 import java.sql.SQLException;
 import java.sql.Savepoint;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,6 +71,11 @@ public final class Participant implements TargetSession {
   /** Its connection, whose transaction can be handled apart from the rest. */
   TargetSession alone() {
     return use().session();
+  }
+
+  @Override
+  public Optional<StoreException> attemptAlone(Runnable work) {
+    return alone().attempt(work);
   }
 
   /** Whether it has a part in the open transaction. */

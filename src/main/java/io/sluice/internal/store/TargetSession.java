@@ -63,6 +63,11 @@ public interface TargetSession extends SqlRunner {
     return attempt(work, FailureClassifier::isRefusal);
   }
 
+  /** The same for work that writes to this database alone. Any other goes on unaffected. */
+  default Optional<StoreException> attemptAlone(Runnable work) {
+    return attempt(work);
+  }
+
   /** Commits so that the work survives a power cut, as it must before input is acknowledged. */
   default void commitDurably() {
     commit();

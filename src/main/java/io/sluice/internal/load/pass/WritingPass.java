@@ -21,11 +21,13 @@ import io.sluice.internal.run.pipeline.Source;
 import io.sluice.internal.run.state.Counts;
 import io.sluice.internal.warning.WarningWriter;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Evaluates chunks of rows, and writes them to the table and the quarantine. */
 public final class WritingPass implements Pass<LoadRow, List<LoadRow>> {
+  /** Beyond so many, a commit costs little beside the records in it. */
+  private static final int MOST_UNCOMMITTED_RECORDS = 2000;
+
   private final PassRows rows;
   private final LoadPlan plan;
   private final Run run;
@@ -61,7 +63,7 @@ public final class WritingPass implements Pass<LoadRow, List<LoadRow>> {
     evaluator = rows.evaluator(RowEvaluator.Purpose.WRITE);
     writer =
         new TableWriter(plan, run.session(), run.id(), recorder.wholeRows(), rows.rows().first());
-    newRows = new NewRows(plan, writer);
+    newRows = new NewRows(plan, writer, this::write);
     ownTable = plan.rules().readsOwnTable() ? new OwnTableLookups(plan, run.session()) : null;
     warnings = new WarningWriter(plan.watched(), run.session());
   }
@@ -81,7 +83,10 @@ public final class WritingPass implements Pass<LoadRow, List<LoadRow>> {
 
   @Override
   public Source<LoadRow> open() {
-    return rows.source().get();
+    Source<LoadRow> source = rows.source().get();
+    return takesNewRows && delivery != null && delivery.records() > plan.chunkRows()
+        ? newRows.encodeAhead(source, plan.target(run.session()).dialect())
+        : source;
   }
 
   /** A rule that reads the table itself must see the rows before, so it runs in {@link #apply}. */
@@ -102,23 +107,16 @@ public final class WritingPass implements Pass<LoadRow, List<LoadRow>> {
         evaluateNow(part);
         counts = counts.plus(write(part));
       }
-    } else {
-      counts = tryInsert(chunk).orElseGet(() -> holdWaiting().plus(write(chunk)));
+    } else if (!takesNewRows || endsDelivery(chunk) || !newRows.tryInsert(chunk)) {
+      newRows.holdWaiting();
+      counts = write(chunk);
     }
     recorder.write();
-    return rows.applied(chunk, counts);
-  }
-
-  private Optional<Counts> tryInsert(List<LoadRow> chunk) {
-    return takesNewRows && !endsDelivery(chunk) ? newRows.tryInsert(chunk) : Optional.empty();
+    return rows.applied(chunk, counts.plus(newRows.takeCounts()));
   }
 
   private boolean endsDelivery(List<LoadRow> chunk) {
     return delivery != null && chunk.get(chunk.size() - 1).position == delivery.records();
-  }
-
-  private Counts holdWaiting() {
-    return newRows.waiting() == 0 ? Counts.NONE : write(newRows.takeFaulty());
   }
 
   /** Whoever has asked for smaller chunks than usual wants smaller transactions. */
@@ -126,7 +124,7 @@ public final class WritingPass implements Pass<LoadRow, List<LoadRow>> {
   public boolean mayShareCommit() {
     return delivery != null
         && plan.chunkRows() >= Settings.USUAL_CHUNK_ROWS
-        && uncommittedRecords + newRows.waiting() < run.session().dialect().recordsPerCommit();
+        && uncommittedRecords + newRows.waiting() < MOST_UNCOMMITTED_RECORDS;
   }
 
   @Override
@@ -136,10 +134,10 @@ public final class WritingPass implements Pass<LoadRow, List<LoadRow>> {
 
   @Override
   public Counts beforeCommit() {
-    Counts counts = holdWaiting();
+    newRows.holdWaiting();
     recorder.write();
     uncommittedRecords = 0;
-    return counts;
+    return newRows.takeCounts();
   }
 
   @Override

@@ -91,10 +91,13 @@ public final class TableWriter {
   }
 
   /** Inserts all of some delivered rows, or none if the database refuses any. Gives no fates. */
-  public boolean tryInsert(List<LoadRow> rows) {
+  public boolean tryInsert(List<LoadRow> rows, @Nullable TypedRows encoded) {
     TargetSession target = plan.target(session);
     return rows.isEmpty()
-        || target.attempt(() -> plan.table().insert(target, valuesOf(rows))).isEmpty();
+        || target
+            .attemptAlone(
+                () -> plan.table().insert(target, encoded == null ? valuesOf(rows) : encoded))
+            .isEmpty();
   }
 
   /**

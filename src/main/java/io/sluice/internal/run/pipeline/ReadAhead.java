@@ -62,7 +62,7 @@ public final class ReadAhead<T> implements Source<T> {
   }
 
   /** The result of another thread, or what that has thrown. */
-  static <T> T await(CompletableFuture<T> result) {
+  public static <T> T await(CompletableFuture<T> result) {
     try {
       return result.join();
     } catch (CompletionException e) {

@@ -3,8 +3,8 @@ package io.sluice.internal.run.pipeline;
 import java.time.Duration;
 
 /**
- * Limits how many chunks of a pass share one commit: at most half as many as have committed before
- * them, so that a load shows from its first chunk on, and a crash undoes at most a third of it.
+ * Limits how many chunks of a pass share one commit: at most as many as have committed before them,
+ * so that a load shows from its first chunk on, and a crash undoes at most half of it.
  */
 final class UncommittedChunks {
   private static final int MOST_CHUNKS = 10;
@@ -25,7 +25,7 @@ final class UncommittedChunks {
   }
 
   boolean hasRoom() {
-    return count < Math.min(MOST_CHUNKS, committed / 2) && System.nanoTime() - since < MOST_NANOS;
+    return count < Math.min(MOST_CHUNKS, committed) && System.nanoTime() - since < MOST_NANOS;
   }
 
   void clear() {

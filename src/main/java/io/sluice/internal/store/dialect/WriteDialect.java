@@ -1,5 +1,6 @@
 package io.sluice.internal.store.dialect;
 
+import io.sluice.internal.store.column.TypedRows;
 import io.sluice.internal.store.jdbc.SqlRunner;
 import io.sluice.internal.store.metadata.StoredColumn;
 import io.sluice.internal.store.metadata.TargetColumns;
@@ -20,6 +21,14 @@ public interface WriteDialect extends TypeDialect {
   default long insert(SqlRunner sql, TargetColumns target, List<@Nullable Object[]> rows) {
     return insert(
         sql, target.table(), target.columns().stream().map(StoredColumn::sql).toList(), rows);
+  }
+
+  /**
+   * Does the part of an insert that needs no connection, so that another thread can do it while the
+   * database stores the rows before.
+   */
+  default TypedRows encode(TargetColumns target, TypedRows rows) {
+    return rows;
   }
 
   /** Whether one question shows that a table allows a fast insert, and redirects no rows. */

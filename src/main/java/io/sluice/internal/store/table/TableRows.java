@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.sluice.internal.store.TargetSession;
 import io.sluice.internal.store.column.TypedRow;
+import io.sluice.internal.store.column.TypedRows;
 import io.sluice.internal.store.dialect.Dialect;
 import io.sluice.internal.store.dialect.InlineTable;
 import io.sluice.internal.store.failure.StoreExceptions;
@@ -114,6 +115,11 @@ public final class TableRows {
     boolean fast = session.dialect().allowsFastInsert(session, target.table());
     requireInserted(
         session, () -> fast ? insertFast(session, rows) : insertBySelect(session, rows), rows);
+  }
+
+  /** See {@link Dialect#encode}. */
+  public TypedRows encode(Dialect dialect, TypedRows rows) {
+    return fitted.length == 0 ? dialect.encode(target, rows) : rows;
   }
 
   /** Runs an insert, and refuses the rows unless each is counted, or in a table that inherits. */

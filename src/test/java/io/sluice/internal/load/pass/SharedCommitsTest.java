@@ -27,8 +27,8 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /**
- * A delivery of twenty chunks of the usual size, of which the fourteenth to the nineteenth may
- * share a commit. Every thousandth row is faulty.
+ * A delivery of twenty chunks of the usual size, of which the ninth to the sixteenth may share a
+ * commit. Every hundredth row is faulty.
  */
 @ParameterizedClass
 @CsvSource({"H2,", "POSTGRES,", "H2,POSTGRES", "POSTGRES,MARIADB"})
@@ -36,7 +36,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Timeout(300)
 class SharedCommitsTest {
   private static final int ROWS = 200_000;
-  private static final String ALL = "parts file: 200000 selected, 199800 inserted, 200 held";
+  private static final String ALL = "parts file: 200000 selected, 198000 inserted, 2000 held";
   private static final String HELD = "from sluice_held where status = 'held'";
 
   @Parameter(0)
@@ -66,50 +66,50 @@ class SharedCommitsTest {
   private void deliver(IntUnaryOperator id) {
     Stream<String> rows =
         IntStream.rangeClosed(1, ROWS)
-            .mapToObj(n -> id.applyAsInt(n) + "," + (n % 1000 == 500 ? "x" : n));
+            .mapToObj(n -> id.applyAsInt(n) + "," + (n % 100 == 50 ? "x" : n));
     home.deliver("parts.csv", Stream.concat(Stream.of("id,n"), rows).toArray(String[]::new));
   }
 
   private void assertWhole() {
     assertThat(home.rows("select count(*), count(distinct id), sum(n) from parts"))
-        .containsExactly("199800,199800,19980100000");
+        .containsExactly("198000,198000,19800100000");
     assertThat(home.rows("select count(*), count(distinct row_key) " + HELD))
-        .containsExactly("200,200");
+        .containsExactly("2000,2000");
     assertThat(home.rows("select sum(selected), sum(inserted), sum(held) from sluice_runs"))
-        .containsExactly("200000,199800,200");
+        .containsExactly("200000,198000,2000");
   }
 
   @Test
   void aKeyThatComesAgainMeetsTheUncommittedRowAndTheRecordThatWaits() {
-    deliver(n -> n == 160_001 ? 140_500 : n == 160_002 ? 150_001 : n);
+    deliver(n -> n == 130_001 ? 120_050 : n == 130_002 ? 110_001 : n);
     assertThat(home.runOnce())
-        .containsExactly("parts file: 200000 selected, 199799 inserted, 1 updated, 200 held");
-    assertThat(home.rows("select n from parts where id in (140500, 150001) order by id"))
-        .containsExactly("160001", "160002");
+        .containsExactly("parts file: 200000 selected, 197999 inserted, 1 updated, 2000 held");
+    assertThat(home.rows("select n from parts where id in (120050, 110001) order by id"))
+        .containsExactly("130002", "130001");
     assertThat(home.rows("select row_key from sluice_held where status = 'superseded'"))
-        .containsExactly("140500");
+        .containsExactly("120050");
   }
 
   @Test
   void aRefusedRowIsHeldAloneAndInItsOrder() {
     home.runOnce();
-    home.execute("alter table parts add constraint sane check (n <> 160777)");
+    home.execute("alter table parts add constraint sane check (n <> 130777)");
     deliver(n -> n);
     assertThat(home.runOnce())
-        .containsExactly("parts file: 200000 selected, 199799 inserted, 201 held");
+        .containsExactly("parts file: 200000 selected, 197999 inserted, 2001 held");
     assertThat(home.rows("select row_key " + HELD + " order by id").stream().map(Long::valueOf))
         .isSorted()
-        .contains(160_777L);
+        .contains(130_777L);
   }
 
   @Test
   void aRowThatSomeoneWritesMeanwhileGivesWayWhereTheKeyHasStayed() {
     home.execute("create table parts (id bigint primary key, n bigint)");
     deliver(n -> n);
-    home.duringRunOf("parts", () -> home.execute("insert into parts values (160001, -1)"));
+    home.duringRunOf("parts", () -> home.execute("insert into parts values (130001, -1)"));
     assertThat(home.runOnce())
-        .containsExactly("parts file: 200000 selected, 199799 inserted, 1 updated, 200 held");
-    assertThat(home.value("select n from parts where id = 160001")).isEqualTo("160001");
+        .containsExactly("parts file: 200000 selected, 197999 inserted, 1 updated, 2000 held");
+    assertThat(home.value("select n from parts where id = 130001")).isEqualTo("130001");
   }
 
   @Test
@@ -132,7 +132,7 @@ class SharedCommitsTest {
     assumeTrue(target == Target.POSTGRES || (target == null && store == Store.POSTGRES));
     home.runOnce();
     Tripwires wires = new Tripwires(home, Store.POSTGRES);
-    wires.arm("writing", "parts", "n = 180001");
+    wires.arm("writing", "parts", "n = 150001");
     deliver(n -> n);
     home.close();
     try (SluiceProcess sluice = new SluiceProcess(home, "run", "--once")) {
@@ -141,9 +141,9 @@ class SharedCommitsTest {
     }
     wires.disarm("writing");
     long done = Long.parseLong(home.value("select records from sluice_progress"));
-    assertThat(done).isBetween(120_000L, 180_000L);
-    assertThat(home.value("select count(*) from parts")).isEqualTo("" + (done - done / 1000));
-    assertThat(home.value("select count(*) " + HELD)).isEqualTo("" + done / 1000);
+    assertThat(done).isBetween(80_000L, 150_000L);
+    assertThat(home.value("select count(*) from parts")).isEqualTo("" + (done - done / 100));
+    assertThat(home.value("select count(*) " + HELD)).isEqualTo("" + done / 100);
 
     home.start();
     home.awaitRuns(1);
