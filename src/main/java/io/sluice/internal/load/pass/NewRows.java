@@ -25,11 +25,15 @@ final class NewRows {
   /** Holding so many takes about as long as inserting a chunk. */
   private static final int HELD_MEANWHILE = 400;
 
+  /** A row that waits has its text in memory several times, so long ones are held at once. */
+  private static final long MOST_WAITING_CHARACTERS = 1_000_000;
+
   private final LoadPlan plan;
   private final TableWriter writer;
   private final Function<List<LoadRow>, Counts> holder;
   private final Executor inserter = DaemonThreads.inOrder("sluice-writer");
   private List<LoadRow> faulty = new ArrayList<>();
+  private long waitingCharacters;
   private Counts counts = Counts.NONE;
 
   /** Whether the last chunk has gone this way, so that the next is likely to. */
@@ -68,11 +72,21 @@ final class NewRows {
     boolean inserted = holdMeanwhile(() -> writer.tryInsert(sound, encoded));
     isInUse = inserted;
     if (inserted) {
-      others.forEach(LoadRow::detach);
-      faulty.addAll(others);
       counts = counts.plus(Counts.of(sound.size(), sound.size(), 0, 0, 0));
+      putOff(others);
     }
     return inserted;
+  }
+
+  private void putOff(List<LoadRow> rows) {
+    for (LoadRow row : rows) {
+      row.detach();
+      waitingCharacters += row.payload().length();
+    }
+    faulty.addAll(rows);
+    if (waitingCharacters > MOST_WAITING_CHARACTERS) {
+      holdWaiting();
+    }
   }
 
   private boolean isPlain(LoadRow row) {
@@ -105,6 +119,7 @@ final class NewRows {
     if (!faulty.isEmpty()) {
       counts = counts.plus(holder.apply(faulty));
       faulty = new ArrayList<>();
+      waitingCharacters = 0;
     }
   }
 
