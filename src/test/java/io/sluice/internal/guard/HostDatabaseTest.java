@@ -2,6 +2,7 @@ package io.sluice.internal.guard;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.sluice.Sluice;
 import io.sluice.operator.Operator;
@@ -9,16 +10,19 @@ import io.sluice.operator.Selection;
 import io.sluice.testing.CommitFaults;
 import io.sluice.testing.CommitFaults.Step;
 import io.sluice.testing.MariaDb;
+import io.sluice.testing.Postgres;
 import io.sluice.testing.SluiceProcess;
 import io.sluice.testing.Waiting;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import javax.sql.DataSource;
 import org.apache.camel.CamelContext;
+import org.apache.camel.ProducerTemplate;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.impl.DefaultCamelContext;
 import org.apache.camel.spring.spi.SpringTransactionPolicy;
@@ -27,6 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.jdbc.support.JdbcTransactionManager;
@@ -85,7 +90,13 @@ class HostDatabaseTest {
     }
 
     private void book(int n) {
-      jdbc.update("insert into booked values (?)", n);
+      check(n, true);
+    }
+
+    private void check(int n, boolean books) {
+      if (books) {
+        jdbc.update("insert into booked values (?)", n);
+      }
       int blocks = jdbc.queryForList("select n from blocked where n = ?", n).size();
       if (blocks == 1) {
         throw new IllegalArgumentException(n + " is blocked");
@@ -104,6 +115,10 @@ class HostDatabaseTest {
     void retry() throws Exception {
       operator.retry(Selection.ofProcess("orders"));
       operator.awaitIdle(Duration.ofMinutes(1));
+    }
+
+    String whyBusy() {
+      return String.valueOf(catchThrowable(() -> operator.awaitIdle(Duration.ofMillis(100))));
     }
 
     long held(String route) {
@@ -247,14 +262,26 @@ class HostDatabaseTest {
     }
   }
 
-  @Test
-  void fileThatAlsoWritesToAFurtherDatabaseIsNotFinishedBeforeTheHostCommits() throws Exception {
+  /** Declares a further database with the table {@code copied}. */
+  private JdbcTemplate further(String name) throws Exception {
     String further = MariaDb.shared().newDatabase();
-    JdbcTemplate dwh = new JdbcTemplate(new DriverManagerDataSource(further));
-    dwh.execute("create table copied (n integer)");
+    JdbcTemplate target = new JdbcTemplate(new DriverManagerDataSource(further));
+    target.execute("create table copied (n integer)");
     Files.writeString(
         Files.createDirectories(home.resolve("config")).resolve("application.properties"),
-        "sluice.databases.dwh.url=" + further);
+        "sluice.databases.%s.url=%s%n".formatted(name, further),
+        StandardOpenOption.CREATE,
+        StandardOpenOption.APPEND);
+    return target;
+  }
+
+  private static List<Integer> copied(JdbcTemplate target) {
+    return target.queryForList("select n from copied order by n", Integer.class);
+  }
+
+  @Test
+  void fileThatWritesToAFurtherDatabaseIsNotFinishedBeforeTheHostCommits() throws Exception {
+    JdbcTemplate dwh = further("dwh");
     Path file = Files.writeString(Files.createDirectories(home.resolve("both")).resolve("a"), "1");
     AtomicBoolean refuses = new AtomicBoolean(true);
     Runnable refusal =
@@ -271,14 +298,99 @@ class HostDatabaseTest {
                   .routeId("orders-both")
                   .transacted()
                   .to("sql:insert into copied values (1)?dataSource=#dwh")
-                  .process(any -> shop.book(1))
+                  .process(any -> beforeCommit(() -> shop.book(1)))
                   .process(any -> beforeCommit(refusal)));
 
       Waiting.until(() -> !Files.exists(file));
     }
 
     assertThat(booked()).containsExactly(1);
-    assertThat(dwh.queryForList("select n from copied")).hasSize(1);
+    assertThat(copied(dwh)).containsExactly(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"mariadb", "postgres", "h2"})
+  void routeThatWritesToAFurtherDatabaseMayOnlyReadTheHosts(String vendor) throws Exception {
+    if (!vendor.equals("mariadb")) {
+      url =
+          vendor.equals("h2") ? "jdbc:h2:" + home.resolve("shop") : Postgres.shared().newDatabase();
+      jdbc = new JdbcTemplate(new DriverManagerDataSource(url));
+      jdbc.execute("create table booked (n integer)");
+      jdbc.execute("create table blocked as select 2 as n");
+    }
+    JdbcTemplate dwh = further("dwh");
+    AtomicBoolean books = new AtomicBoolean();
+    try (Shop shop = new Shop(home, url)) {
+      RouteBuilder.addRoutes(
+          shop.camel,
+          r ->
+              r.from("direct:both")
+                  .routeId("orders-both")
+                  .transacted()
+                  .split(r.body().tokenize(","))
+                  .convertBodyTo(Integer.class)
+                  .to("sql:insert into copied values (#)?dataSource=#dwh")
+                  .process(it -> shop.check(it.getMessage().getBody(Integer.class), books.get())));
+      ProducerTemplate sender = shop.camel.createProducerTemplate();
+
+      sender.sendBody("direct:both", "1,2");
+      assertThat(copied(dwh)).containsExactly(1);
+      books.set(true);
+      jdbc.execute("delete from blocked");
+
+      shop.operator.retry(Selection.ofProcess("orders-both"));
+      Waiting.until(() -> shop.whyBusy().contains("Give each database a route of its own"));
+      assertThatThrownBy(() -> sender.sendBody("direct:both", "3"))
+          .hasStackTraceContaining("Give each database a route of its own");
+      assertThat(shop.held("orders-both")).isOne();
+      assertThat(copied(dwh)).containsExactly(1);
+      assertThat(booked()).isEmpty();
+
+      books.set(false);
+      shop.operator.retry(Selection.ofProcess("orders-both"));
+      Waiting.until(() -> shop.held("orders-both") == 0);
+      assertThat(copied(dwh)).containsExactly(1, 2);
+    }
+  }
+
+  @Test
+  void recordForOneOfSeveralFurtherDatabasesDoesNotCommitAheadOfTheHost() throws Exception {
+    JdbcTemplate even = further("even");
+    JdbcTemplate odd = further("odd");
+    try (Shop shop = new Shop(home, url)) {
+      RouteBuilder.addRoutes(
+          shop.camel,
+          r ->
+              r.from("direct:both")
+                  .routeId("orders-both")
+                  .transacted()
+                  .split(r.body().tokenize(","))
+                  .convertBodyTo(Integer.class)
+                  .process(
+                      it -> {
+                        int n = it.getMessage().getBody(Integer.class);
+                        shop.check(n, n == 5);
+                      })
+                  .choice()
+                  .when(r.body().isEqualTo(4))
+                  .to("sql:insert into copied values (#)?dataSource=#even")
+                  .otherwise()
+                  .to("sql:insert into copied values (#)?dataSource=#odd"));
+      ProducerTemplate sender = shop.camel.createProducerTemplate();
+
+      shop.transactions.executeWithoutResult(
+          any -> {
+            shop.book(9);
+            sender.sendBody("direct:both", "3");
+          });
+      sender.sendBody("direct:both", "4");
+      assertThatThrownBy(() -> sender.sendBody("direct:both", "5"))
+          .hasStackTraceContaining("has written to the application's database");
+    }
+
+    assertThat(booked()).containsExactly(9);
+    assertThat(copied(odd)).containsExactly(3);
+    assertThat(copied(even)).containsExactly(4);
   }
 
   @Test

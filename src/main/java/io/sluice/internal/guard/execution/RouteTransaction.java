@@ -7,6 +7,7 @@ import io.sluice.internal.run.camel.EndpointFailures;
 import io.sluice.internal.run.camel.Transaction;
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.commit.HostTransaction;
 import io.sluice.internal.store.failure.FailureScope;
 import io.sluice.store.StoreException;
 import java.time.Duration;
@@ -45,6 +46,7 @@ public final class RouteTransaction {
   private int uncommitted;
   private volatile boolean aggregates;
   private volatile boolean over;
+  private volatile @Nullable HostWrites hostWrites;
 
   /** Takes over a transaction on the session, which {@link #end} closes. */
   public RouteTransaction(GuardedRoute route, Session session, Transaction jdbc) {
@@ -156,10 +158,32 @@ public final class RouteTransaction {
     return taken;
   }
 
+  /** To be called before the steps, once the thread has its transaction in the host's database. */
+  public void watchHost() {
+    HostTransaction.Plan host = route.host();
+    if (host != null && jdbc.databases().writesFurther()) {
+      hostWrites = new HostWrites(route, host);
+    }
+  }
+
+  /** Loses the transaction if the steps have written to a host's database that gets no receipt. */
+  public void checkHost(boolean flushes) {
+    HostWrites watched = hostWrites;
+    if (watched != null && !jdbc.isLost()) {
+      try {
+        watched.requireNone(flushes);
+      } catch (RuntimeException e) {
+        fail(e);
+        jdbc.lose(e);
+      }
+    }
+  }
+
   /** Keeps or undoes what a record has written, here, in the host and in idempotent consumers. */
   public void endRecord(RecordAttempt attempt, boolean keep) {
     jdbc.end(attempt.layer(), keep);
     attempt.hostSavepoint().end(keep);
+    checkHost(keep);
     if (keep) {
       attempt.idempotentKeys().moveTo(uncommittedKeys);
     } else {

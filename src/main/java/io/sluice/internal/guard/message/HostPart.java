@@ -28,7 +28,7 @@ final class HostPart implements AutoCloseable {
     JOINED,
     /** The run commits a transaction of its own, with a receipt. */
     OWN,
-    /** A further database has the receipt. This commits first, so that a crash loses nothing. */
+    /** A further database has the receipt. This commits first, for what its listeners write. */
     FIRST
   }
 

@@ -128,6 +128,7 @@ final class MessageRun implements StepListener {
       StepScope root = StepScope.root(transaction, this);
       host = openHostScope();
       hostPart.begin(transaction.jdbc(), progress.isWritten());
+      transaction.watchHost();
       runSteps(root, host, steps, top, exchange);
       Exception exception = exchange.getException();
       if (exception != null) {
@@ -141,6 +142,9 @@ final class MessageRun implements StepListener {
         return Outage.NONE;
       } else if (origin.staysOnFailure() && origin.hasGrown()) {
         transaction.fail(RunException.failed(GROWN));
+      }
+      if (!transaction.hasFailed()) {
+        transaction.checkHost(true);
       }
       records.decidePending();
       end(exchange, hostPart);

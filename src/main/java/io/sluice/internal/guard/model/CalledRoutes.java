@@ -2,6 +2,7 @@ package io.sluice.internal.guard.model;
 
 import io.sluice.internal.guard.definition.GuardDefinition;
 import io.sluice.internal.process.problem.Problems;
+import io.sluice.internal.run.camel.DatabaseSearch;
 import io.sluice.internal.run.camel.StepUris;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -9,13 +10,28 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
+import javax.sql.DataSource;
 import org.apache.camel.model.DelayDefinition;
 import org.apache.camel.model.RouteDefinition;
 import org.apache.camel.model.ThrottleDefinition;
 
 /** A route together with all the {@code direct:} routes that it may call, and their steps. */
 public final class CalledRoutes {
+  /** The steps and components whose statements a route does not show. */
+  private static final Set<String> OPAQUE =
+      Set.of(
+          "bean",
+          "process",
+          "script",
+          "class",
+          "jpa",
+          "mybatis",
+          "mybatis-bean",
+          "spring-jdbc",
+          "sql-stored");
+
   private final Map<String, RouteOutline> routes = new LinkedHashMap<>();
   private final List<RouteStep> steps = new ArrayList<>();
   private boolean allCallsResolved = true;
@@ -72,6 +88,17 @@ public final class CalledRoutes {
     return allCallsResolved
         && routes().stream().allMatch(it -> it.errorHandler().isEmpty())
         && steps.stream().allMatch(RouteStep::atMostInserts);
+  }
+
+  /** Whether a step runs code of the host, or SQL on a data source that is more than a query. */
+  public boolean mayWriteTo(DataSource source, StepUris uris) {
+    return steps.stream()
+        .anyMatch(
+            it ->
+                OPAQUE.contains(it.node().getShortName())
+                    || OPAQUE.contains(StepUris.schemeOf(it.uri()))
+                    || (source.equals(uris.dataSourceOf(it.uri()))
+                        && !DatabaseSearch.isQuery(it.uri())));
   }
 
   boolean haveDelays() {

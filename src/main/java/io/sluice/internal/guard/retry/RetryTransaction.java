@@ -72,7 +72,7 @@ final class RetryTransaction {
     route = target.route();
     announcer = target.announcer();
     StepDatabases databases = route.databases().get();
-    host = route.hostWithReceipt();
+    host = route.host();
     if (databases.areSeveral() || host != null) {
       run.session().coordinate(run.process());
     }
@@ -156,6 +156,7 @@ final class RetryTransaction {
     exchange.getExchangeExtension().setUnitOfWork(work);
     work.pushRoute(route.route());
     try (HostTransaction hosts = beginInHost()) {
+      transaction.watchHost();
       send(held, record, hosts);
     } catch (RuntimeException e) {
       exchange.setException(e);
@@ -212,8 +213,13 @@ final class RetryTransaction {
         keepHeld(held, candidate, errorOf(failure, attempt, record.snapshot()));
       }
       if (hosts != null && failure == null) {
-        commitWith(hosts, held, candidate);
-      } else if (transaction.isCommitDueAfter(attempt)) {
+        if (!transaction.jdbc().databases().writesFurther()) {
+          commitWith(hosts, held, candidate);
+          return;
+        }
+        hosts.commitAlone();
+      }
+      if (transaction.isCommitDueAfter(attempt)) {
         commit();
       }
     }

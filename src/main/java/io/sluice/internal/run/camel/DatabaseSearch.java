@@ -53,6 +53,11 @@ public final class DatabaseSearch implements Supplier<StepDatabases> {
         context, database, walk -> walk.follow(new StepUris(context).resolved(uri)));
   }
 
+  /** Whether the address of an SQL step shows that it only reads. */
+  public static boolean isQuery(String uri) {
+    return QUERY.matcher(uri).matches();
+  }
+
   /** A host may add a called route at any time, so this is to be asked for each transaction. */
   @Override
   public StepDatabases get() {
@@ -115,7 +120,7 @@ public final class DatabaseSearch implements Supplier<StepDatabases> {
 
     private void note(NamedDataSource source, String uri) {
       named.add(source);
-      if (!QUERY.matcher(uri).matches()) {
+      if (!isQuery(uri)) {
         written.add(source);
       }
     }

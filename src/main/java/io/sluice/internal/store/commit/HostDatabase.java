@@ -8,6 +8,7 @@ import io.sluice.internal.store.vendor.Vendors;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
+import java.util.Optional;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.datasource.ConnectionHolder;
@@ -98,6 +99,11 @@ public final class HostDatabase {
     }
     throw StoreExceptions.badSetup(
         "the transaction manager of %s does not share its JDBC connection".formatted(name));
+  }
+
+  /** A number that each write of this thread's transaction changes, if the database has one. */
+  public Optional<Long> writeCounter() {
+    return isInTransaction() ? receipts().writeCounter(inTransaction()) : Optional.empty();
   }
 
   /** Returns what takes this thread's transaction back to where it is now. */

@@ -8,6 +8,7 @@ import io.sluice.internal.store.failure.FailureScope;
 import io.sluice.internal.store.failure.StoreExceptions;
 import io.sluice.internal.store.jdbc.SqlRunner;
 import io.sluice.store.StoreException;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
@@ -139,6 +140,10 @@ public final class Receipts {
     if (dialect != null) {
       dialect.flushCommits(target);
     }
+  }
+
+  Optional<Long> writeCounter(SqlRunner target) {
+    return dialect == null ? Optional.empty() : dialect.writeCounter(target);
   }
 
   /** Creates the table unless it is there, and tries the rights that receipts need. */

@@ -5,6 +5,7 @@ import io.sluice.internal.store.jdbc.SqlRunner;
 import io.sluice.internal.store.metadata.StoredColumn;
 import io.sluice.internal.store.metadata.TargetColumns;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** How rows are written to a database. Tables and columns are given as SQL. */
@@ -110,5 +111,10 @@ public interface WriteDialect extends TypeDialect {
   /** Forces what is committed to the disk, where a commit does not do so by itself. */
   default void flushCommits(SqlRunner sql) {
     // Most databases have written a commit before they confirm it.
+  }
+
+  /** A number that each write of the open transaction changes. Empty if there is none. */
+  default Optional<Long> writeCounter(SqlRunner sql) {
+    return Optional.empty();
   }
 }
