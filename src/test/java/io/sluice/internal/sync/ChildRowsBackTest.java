@@ -158,6 +158,15 @@ class ChildRowsBackTest extends WithCatalog {
   }
 
   @Test
+  void aColumnThatIsAddedToChildRowsIsNotTakenForARestore() {
+    start(LISTS);
+    restart();
+    home.execute("alter table price drop column amount");
+
+    assertThat(sync()).isNotEmpty().noneMatch(run -> run.contains("restored"));
+  }
+
+  @Test
   void fixedRowsAreKnownByTheirConstantsAndMergedValueByValue() {
     start(TEXTS);
     home.execute(

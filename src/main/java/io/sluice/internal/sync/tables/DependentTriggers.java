@@ -62,7 +62,10 @@ final class DependentTriggers {
     List<String> unmarked = goesBack ? unmarked(name, table.sql()) : List.of();
     if (goesBack && (!present.contains(feed) || !unmarked.isEmpty())) {
       forgetValuesOf(name);
-      triggers.create(target, table.sql(), feed);
+      // A trigger that is made anew would pass for a restore.
+      if (!present.contains(feed)) {
+        triggers.create(target, table.sql(), feed);
+      }
       unmarked.forEach(
           column ->
               target
