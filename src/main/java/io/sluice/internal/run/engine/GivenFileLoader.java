@@ -79,7 +79,7 @@ record GivenFileLoader(Runner runner, FinishedFileMover mover) {
   }
 
   private static RequestResult withNoteOnEarlier(RequestResult result) {
-    String note = "it was given before, to a command that did not finish, and has not loaded again";
+    String note = "it was given before, to a command that did not finish, and has not loaded twice";
     return result.with(
         result.status(), result.message() == null ? note : result.message() + "; " + note);
   }
