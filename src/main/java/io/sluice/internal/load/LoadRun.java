@@ -166,8 +166,10 @@ final class LoadRun implements RunPlan {
     // A second session must not come to wait for a lock that this one keeps from chunk to chunk.
     boolean commitsEachChunk = delivery.stored() && plan.streamsDeliveries() && !isLate;
     Session validating = commitsEachChunk ? database.trySession().orElse(null) : null;
+    // New rows wait once more, when they have been encoded.
     return new ReadAhead<>(
-        validating == null ? rows : new ValidatedRows(plan, rows, validating), 2);
+        validating == null ? rows : new ValidatedRows(plan, rows, validating),
+        first.isOver() || !commitsEachChunk ? 2 : 1);
   }
 
   private Optional<Pass<?, ?>> overHeld() {

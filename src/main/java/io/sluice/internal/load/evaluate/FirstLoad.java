@@ -146,7 +146,7 @@ public final class FirstLoad {
   }
 
   /** Whether no row is marked as new any longer. */
-  boolean isOver() {
+  public boolean isOver() {
     return seen == null;
   }
 

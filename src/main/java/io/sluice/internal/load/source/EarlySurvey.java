@@ -13,12 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The scan of one large file, made while Sluice starts and has a core to spare. The run that stages
- * the file then only has to store it. Thread-safe.
+ * the file then only has to pack and store it. Thread-safe.
  */
 public final class EarlySurvey {
-  /** Each has at most a megabyte, so they take an eighth of the heap at most. */
-  private static final int BLOCKS_AHEAD =
-      (int) Math.min(48, 1 + (Runtime.getRuntime().maxMemory() >> 23));
 
   private @Nullable Started started;
 
@@ -31,9 +28,7 @@ public final class EarlySurvey {
     if (definition.source() instanceof LoadSource.Files files && definition.deleteWhen() == null) {
       Columns columns = new Columns(definition.columns());
       FileSurveyor surveyor = new FileSurveyor(definition, files.layout(), columns, null, limits);
-      started =
-          new Started(
-              definition.name(), file, FileScan.start(file, surveyor::survey, BLOCKS_AHEAD));
+      started = new Started(definition.name(), file, FileScan.start(file, surveyor::survey));
     }
   }
 

@@ -37,6 +37,7 @@ import org.apache.commons.io.input.CloseShieldInputStream;
  * @param <T> what the check finds
  */
 public final class FileScan<T> implements AutoCloseable {
+  private static final int BLOCKS_AHEAD = 6;
   private static final long PAUSE_MILLIS = 100;
   private static final PackedBlock END = new PackedBlock(-1, 0, new byte[0]);
 
@@ -58,16 +59,15 @@ public final class FileScan<T> implements AutoCloseable {
 
   private record Packed(String sha256, OriginalFile original, long checksum) {}
 
-  private FileScan(DataFile file, Check<T> check, int blocksAhead) {
+  private FileScan(DataFile file, Check<T> check) {
     this.file = file;
-    blocks = new ArrayBlockingQueue<>(blocksAhead);
+    blocks = new ArrayBlockingQueue<>(BLOCKS_AHEAD);
     checking = new FutureTask<>(() -> check(check));
     packing = new FutureTask<>(this::pack);
   }
 
-  /** No more than so many packed blocks wait in memory to be stored. */
-  public static <T> FileScan<T> start(DataFile file, Check<T> check, int blocksAhead) {
-    FileScan<T> scan = new FileScan<>(file, check, blocksAhead);
+  public static <T> FileScan<T> start(DataFile file, Check<T> check) {
+    FileScan<T> scan = new FileScan<>(file, check);
     DaemonThreads.start("sluice-survey", scan.checking);
     DaemonThreads.start("sluice-packer", scan.packing);
     return scan;

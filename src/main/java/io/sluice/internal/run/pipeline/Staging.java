@@ -6,8 +6,10 @@ import io.sluice.internal.run.delivery.BlockWriter;
 import io.sluice.internal.run.delivery.DataFile;
 import io.sluice.internal.run.delivery.Delivery;
 import io.sluice.internal.run.delivery.DeliveryWriter;
+import io.sluice.internal.run.delivery.PackedBlock;
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.run.state.Triggers;
+import io.sluice.internal.store.dialect.StoreDialect;
 import io.sluice.internal.store.jdbc.SqlRunner;
 import io.sluice.internal.support.Digests;
 import java.io.ByteArrayInputStream;
@@ -22,6 +24,7 @@ import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.io.input.CloseShieldInputStream;
@@ -30,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives a run its delivery: reads it once, checks its shape, and makes it durable. */
 public final class Staging {
-  private static final int BLOCKS_AHEAD = 4;
+  private static final int BLOCKS_PER_WRITE = 4;
 
   private Staging() {}
 
@@ -56,7 +59,7 @@ public final class Staging {
   public static void stageFile(Run run, ShapeCheck check) {
     DataFile file = Objects.requireNonNull(run.origin().file());
     if (file.isLarge() && !run.isDry()) {
-      stageFile(run, FileScan.start(file, check::count, BLOCKS_AHEAD), records -> records);
+      stageFile(run, FileScan.start(file, check::count), records -> records);
     } else {
       stage(run, extractionOfFile(run, check), false);
     }
@@ -67,13 +70,21 @@ public final class Staging {
     long id = run.deliveryId();
 
     SqlRunner sql = run.session().forOwnCommit();
+    StoreDialect dialect = run.session().dialect();
+    Consumer<PackedBlock> store =
+        block -> {
+          block.store(sql, id);
+          if (block.number() % BLOCKS_PER_WRITE == BLOCKS_PER_WRITE - 1) {
+            dialect.writeOut(sql);
+          }
+        };
+    Runnable endOfBlocks = () -> {};
     try (scan) {
+      endOfBlocks = dialect.expectNewRows(sql);
       FileScan.Scanned<T> scanned =
           readUnchanged(
               Objects.requireNonNull(run.origin().file()),
-              () ->
-                  scan.finish(run, block -> block.store(sql, id))
-                      .orElseThrow(Staging::fileChanged));
+              () -> scan.finish(run, store).orElseThrow(Staging::fileChanged));
       run.sha256(scanned.sha256());
       Delivery.Content content =
           BlockReader.contentOf(run.setting().database(), run.session(), id, scanned.original());
@@ -82,6 +93,8 @@ public final class Staging {
       return scanned.finding();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    } finally {
+      endOfBlocks.run();
     }
   }
 

@@ -167,4 +167,7 @@ public interface StoreDialect extends Dialect {
   default BooleanSupplier shutdownCheck(Connection connection) throws SQLException {
     return () -> false;
   }
+
+  /** Lets go of what the open transaction has written, where that would stay in this JVM's heap. */
+  default void writeOut(SqlRunner sql) {}
 }
