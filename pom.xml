@@ -573,8 +573,9 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <!-- Tests are short and often wait, so the optimising compiler would only cost time. -->
-            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <!-- Tests are short and often wait, so the optimising compiler would only cost time.
+                 Without it the code cache is small, and sweeping that would take a tenth of the run. -->
+            <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=400m -XX:-UseCodeCacheFlushing -XX:+UseSerialGC</argLine>
             <forkCount>3</forkCount>
           </configuration>
         </plugin>
