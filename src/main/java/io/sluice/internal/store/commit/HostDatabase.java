@@ -3,6 +3,7 @@ package io.sluice.internal.store.commit;
 import io.sluice.internal.store.dialect.Dialect;
 import io.sluice.internal.store.failure.StoreExceptions;
 import io.sluice.internal.store.jdbc.SqlRunner;
+import io.sluice.internal.store.pool.ConnectionRunner;
 import io.sluice.internal.store.pool.ThreadConnections;
 import io.sluice.internal.store.vendor.Vendors;
 import java.sql.Connection;
@@ -23,25 +24,7 @@ public final class HostDatabase {
   private final DataSource source;
   private @Nullable Receipts receipts;
 
-  private record Runner(Connection connection) implements SqlRunner {
-    @Override
-    public <T> T call(Work<T> work) {
-      try {
-        return work.apply(connection);
-      } catch (SQLException e) {
-        throw StoreExceptions.of(e);
-      }
-    }
-
-    @Override
-    public void close() {
-      try (connection) {
-        connection.rollback();
-      } catch (SQLException lost) {
-        // A connection that cannot roll back is gone, and its transaction with it.
-      }
-    }
-  }
+  private record Runner(Connection connection) implements ConnectionRunner {}
 
   public HostDatabase(String name, DataSource source) {
     this.name = name;
