@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.sluice.internal.run.engine.Engine;
 import io.sluice.testing.OnBothDatabases;
 import io.sluice.testing.Store;
+import io.sluice.testing.Target;
 import io.sluice.testing.Waiting;
 import jakarta.persistence.EntityManager;
 import java.net.ConnectException;
@@ -24,8 +25,10 @@ import org.apache.camel.Processor;
 import org.apache.camel.spring.spi.SpringTransactionPolicy;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.orm.jpa.JpaTransactionManager;
 import org.springframework.orm.jpa.SharedEntityManagerCreator;
 import org.springframework.transaction.TransactionDefinition;
@@ -237,6 +240,37 @@ class JpaRecordsTest extends OnBothDatabases {
     home.trigger("orders").trigger("orders-one");
     host.settle();
     assertBooked(1, 2, 4, 5, 6);
+  }
+
+  @Test
+  void furtherDatabaseKeepsNothingIfTheSendersEntitiesAreRefused(@TempDir Path folder)
+      throws Exception {
+    String url = Target.H2.newDatabase(folder);
+    JdbcTemplate dwh = new JdbcTemplate(new DriverManagerDataSource(url));
+    dwh.execute("create table copied (n integer)");
+    home.close();
+    home.set("sluice.databases.dwh.url", url);
+    host = new JpaHost(home, 4, true);
+    host.start(
+        true,
+        r ->
+            r.from("direct:orders")
+                .routeId("orders")
+                .to("sql:insert into copied values (#)?dataSource=#dwh")
+                .process(with(host.ledger::book)));
+
+    assertThatThrownBy(
+            () ->
+                host.ledger.required(
+                    entities -> {
+                      host.order(1);
+                      entities.find(Account.class, 1).balance = -1;
+                    }))
+        .hasStackTraceContaining("update Account");
+    host.ledger.required(any -> host.order(2));
+
+    assertThat(dwh.queryForList("select n from copied", Integer.class)).containsExactly(2);
+    assertBooked(2);
   }
 
   @Test

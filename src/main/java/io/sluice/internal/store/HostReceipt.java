@@ -1,7 +1,8 @@
 package io.sluice.internal.store;
 
 import io.sluice.internal.store.commit.HostDatabase;
-import io.sluice.internal.store.commit.HostTransaction;
+import io.sluice.internal.store.commit.Synchronizations;
+import io.sluice.internal.store.failure.StoreExceptions;
 import io.sluice.internal.store.jdbc.SqlRunner;
 import io.sluice.store.StoreException;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,7 @@ final class HostReceipt extends SharedSession {
   /** Whether a message has ended since the last receipt. */
   private boolean due;
 
+  private boolean committed;
   private @Nullable SqlRunner receipted;
   private @Nullable StoreException missed;
 
@@ -40,9 +42,11 @@ final class HostReceipt extends SharedSession {
       if (other instanceof HostReceipt known
           && known.database() == database
           && known.host.source().equals(host.source())) {
+        refuseIf(known.committed);
         return known;
       }
     }
+    refuseIf(Synchronizations.hasCommitted());
     Session session = database.session();
     try {
       if (session.completeCommits(process)) {
@@ -51,11 +55,19 @@ final class HostReceipt extends SharedSession {
       session.coordinate(process);
       HostReceipt receipt = new HostReceipt(database, session, host, flush);
       TransactionSynchronizationManager.registerSynchronization(receipt);
-      HostTransaction.lastBeforeCommit(receipt::flushAndWrite);
+      Synchronizations.lastBeforeCommit(receipt::flushAndWrite);
       return receipt;
     } catch (RuntimeException e) {
       session.close();
       throw e;
+    }
+  }
+
+  /** No commit would follow, in which the message's held records could be stored. */
+  private static void refuseIf(boolean committed) {
+    if (committed) {
+      throw StoreExceptions.badSetup(
+          "the sender's transaction has already committed, so the route cannot join it. Send in a new transaction");
     }
   }
 
@@ -98,6 +110,7 @@ final class HostReceipt extends SharedSession {
 
   @Override
   public void afterCommit() {
+    committed = true;
     if (missed != null) {
       throw missed;
     }

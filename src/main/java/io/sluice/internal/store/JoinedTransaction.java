@@ -1,6 +1,7 @@
 package io.sluice.internal.store;
 
 import io.sluice.internal.store.commit.HostTransaction;
+import io.sluice.internal.store.commit.Synchronizations;
 import io.sluice.internal.store.jdbc.SqlRunner;
 import io.sluice.internal.store.pool.ThreadConnections;
 import java.sql.Savepoint;
@@ -9,7 +10,6 @@ import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.datasource.ConnectionHolder;
-import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /**
@@ -65,8 +65,10 @@ public final class JoinedTransaction {
    * The host's transaction, if there is one that may write and that reports its end.
    *
    * @param coordinated the process that also writes to a further database, or null
+   * @param flush writes what that transaction still has in memory
    */
-  public static Optional<JoinedTransaction> in(Database database, @Nullable String coordinated) {
+  public static Optional<JoinedTransaction> in(
+      Database database, @Nullable String coordinated, Runnable flush) {
     if (TransactionSynchronizationManager.isSynchronizationActive()
         && !TransactionSynchronizationManager.isCurrentTransactionReadOnly()
         && ThreadConnections.isInTransaction(database.dataSource())
@@ -77,7 +79,7 @@ public final class JoinedTransaction {
             new JoinedTransaction(
                 database, database.sessionOver(holder.getConnection()), () -> {}));
       }
-      HostCommit commit = HostCommit.of(database, holder.getConnection(), coordinated);
+      HostCommit commit = HostCommit.of(database, holder.getConnection(), coordinated, flush);
       JoinedTransaction joined =
           new JoinedTransaction(database, commit.session(), commit::messageEnds);
       commit.messageBegins();
@@ -115,45 +117,21 @@ public final class JoinedTransaction {
    * Leaves the work in the host's transaction, and runs one of the two actions when that has ended.
    */
   public void keep(Runnable committed, Runnable rolledBack) {
+    // The sender's commit would refuse it too, but with all else that the sender has done.
+    session.others().requireOneWriter();
     session.release(start);
     leave.run();
     session.run(hostPath);
     if (receipt != null) {
       receipt.messageIsKept();
-      whenOver(committed, rolledBack);
+      Synchronizations.whenOver(committed, rolledBack);
       return;
     }
-    whenOver(
+    Synchronizations.whenOver(
         () -> {
           session.dialect().flushHostCommit(session);
           committed.run();
         },
         rolledBack);
-  }
-
-  /**
-   * Runs one of the two actions at the end of any transaction on this thread, before a broker's
-   * message is acknowledged.
-   */
-  public static void whenOver(Runnable committed, Runnable rolledBack) {
-    TransactionSynchronizationManager.registerSynchronization(
-        new TransactionSynchronization() {
-          @Override
-          public int getOrder() {
-            return HIGHEST_PRECEDENCE;
-          }
-
-          @Override
-          public void afterCommit() {
-            committed.run();
-          }
-
-          @Override
-          public void afterCompletion(int status) {
-            if (status != STATUS_COMMITTED) {
-              rolledBack.run();
-            }
-          }
-        });
   }
 }

@@ -166,9 +166,8 @@ final class Participants {
     if (coordination == null || writers.isEmpty()) {
       inUse.forEach(Participant::commitAlone);
       commitOwn.run();
-    } else if (writers.size() > 1) {
-      throw twoWriters(writers.get(0).name(), writers.get(1).name());
     } else {
+      requireOneWriter();
       inUse.stream().filter(it -> !it.hasWritten()).forEach(Participant::commitAlone);
       commitWithReceipt(coordination, writers.get(0), commitOwn);
       String target = writers.get(0).name();
@@ -187,9 +186,18 @@ final class Participants {
     commitOwn.run();
   }
 
+  /** Throws if the open transaction has written to several further databases. */
+  void requireOneWriter() {
+    List<Participant> writers = byName.values().stream().filter(Participant::hasWritten).toList();
+    if (writers.size() > 1) {
+      throw twoWriters(writers.get(0).name(), writers.get(1).name());
+    }
+  }
+
   private static RuntimeException twoWriters(String one, String other) {
     return StoreExceptions.badSetup(
-        "one transaction cannot write to both %s and %s exactly once".formatted(one, other));
+        "one transaction cannot write to both %s and %s exactly once. Give the writes to each a message and a transaction of their own"
+            .formatted(one, other));
   }
 
   void commitNextWith(HostTransaction host) {

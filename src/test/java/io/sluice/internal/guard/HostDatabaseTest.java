@@ -1,5 +1,7 @@
 package io.sluice.internal.guard;
 
+import static io.sluice.internal.guard.CommitCallbacks.afterCommit;
+import static io.sluice.internal.guard.CommitCallbacks.beforeCommit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -20,8 +22,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.UnaryOperator;
 import javax.sql.DataSource;
 import org.apache.camel.CamelContext;
+import org.apache.camel.Processor;
 import org.apache.camel.ProducerTemplate;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.impl.DefaultCamelContext;
@@ -35,8 +39,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.jdbc.support.JdbcTransactionManager;
-import org.springframework.transaction.support.TransactionSynchronization;
-import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** An application on MariaDB, whose table has no key, so that a double shows. */
@@ -52,7 +54,8 @@ class HostDatabaseTest {
     final Operator operator;
     private final JdbcTemplate jdbc;
 
-    Shop(Path home, String url, String propagation) throws Exception {
+    Shop(Path home, String url, String propagation, UnaryOperator<Sluice.Builder> more)
+        throws Exception {
       DataSource source = CommitFaults.watching(new DriverManagerDataSource(url));
       JdbcTransactionManager manager = new JdbcTransactionManager(source);
       jdbc = new JdbcTemplate(source);
@@ -61,7 +64,8 @@ class HostDatabaseTest {
       policy.setPropagationBehaviorName(propagation);
       camel.getRegistry().bind("policy", policy);
       Sluice sluice =
-          Sluice.builder().home(home).transactionManager(manager).guard("orders*").build();
+          more.apply(Sluice.builder().home(home).transactionManager(manager).guard("orders*"))
+              .build();
       operator = sluice.operator("anna");
       sluice.install(camel);
       Map<String, String> routes =
@@ -86,7 +90,7 @@ class HostDatabaseTest {
     }
 
     Shop(Path home, String url) throws Exception {
-      this(home, url, "PROPAGATION_REQUIRED");
+      this(home, url, "PROPAGATION_REQUIRED", it -> it);
     }
 
     private void book(int n) {
@@ -146,16 +150,6 @@ class HostDatabaseTest {
       Thread.sleep(30_000);
       System.exit(1);
     }
-  }
-
-  private static void beforeCommit(Runnable action) {
-    TransactionSynchronizationManager.registerSynchronization(
-        new TransactionSynchronization() {
-          @Override
-          public void beforeCommit(boolean readOnly) {
-            action.run();
-          }
-        });
   }
 
   @BeforeEach
@@ -245,6 +239,25 @@ class HostDatabaseTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void messageForATransactionThatHasCommittedIsRefused(boolean isFirst) throws Exception {
+    try (Shop shop = new Shop(home, url)) {
+      assertThatThrownBy(
+              () ->
+                  shop.transactions.executeWithoutResult(
+                      any -> {
+                        if (!isFirst) {
+                          shop.send("3");
+                        }
+                        afterCommit(() -> shop.send("1,2"));
+                      }))
+          .hasStackTraceContaining("has already committed");
+
+      assertThat(booked()).isEqualTo(isFirst ? List.of() : List.of(3));
+    }
+  }
+
   @Test
   void recordWhoseCommitIsRefusedStaysHeldAndLetsTheOthersGo() throws Exception {
     jdbc.execute("insert into blocked values (1), (3)");
@@ -280,7 +293,7 @@ class HostDatabaseTest {
   }
 
   @Test
-  void fileThatWritesToAFurtherDatabaseIsNotFinishedBeforeTheHostCommits() throws Exception {
+  void fileThatWritesToAFurtherDatabaseIsNotFinishedBeforeItsListenersPass() throws Exception {
     JdbcTemplate dwh = further("dwh");
     Path file = Files.writeString(Files.createDirectories(home.resolve("both")).resolve("a"), "1");
     AtomicBoolean refuses = new AtomicBoolean(true);
@@ -297,15 +310,78 @@ class HostDatabaseTest {
               r.from("file:" + file.getParent() + "?delete=true")
                   .routeId("orders-both")
                   .transacted()
-                  .to("sql:insert into copied values (1)?dataSource=#dwh")
-                  .process(any -> beforeCommit(() -> shop.book(1)))
-                  .process(any -> beforeCommit(refusal)));
+                  .process(any -> beforeCommit(refusal))
+                  .split(r.body().tokenize(","))
+                  .to("sql:insert into copied values (1)?dataSource=#dwh"));
 
       Waiting.until(() -> !Files.exists(file));
     }
 
-    assertThat(booked()).containsExactly(1);
+    assertThat(refuses).isFalse();
     assertThat(copied(dwh)).containsExactly(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void listenerOfARouteWithAFurtherDatabaseMayNotWriteToTheHosts(boolean inRecord)
+      throws Exception {
+    JdbcTemplate dwh = further("dwh");
+    try (Shop shop = new Shop(home, url)) {
+      Processor listens = any -> beforeCommit(() -> shop.book(1));
+      RouteBuilder.addRoutes(
+          shop.camel,
+          r ->
+              r.from("direct:both")
+                  .routeId("orders-both")
+                  .transacted()
+                  .process(inRecord ? any -> {} : listens)
+                  .split(r.body().tokenize(","))
+                  .to("sql:insert into copied values (1)?dataSource=#dwh")
+                  .process(it -> shop.check(it.getMessage().getBody(Integer.class), false))
+                  .process(inRecord ? listens : any -> {}));
+      ProducerTemplate sender = shop.camel.createProducerTemplate();
+
+      assertThatThrownBy(() -> sender.sendBody("direct:both", "1"))
+          .hasStackTraceContaining("Give each database a route of its own");
+      if (inRecord) {
+        sender.sendBody("direct:both", "2");
+        jdbc.execute("delete from blocked");
+        shop.operator.retry(Selection.ofProcess("orders-both"));
+        Waiting.until(() -> shop.whyBusy().contains("Give each database a route of its own"));
+        assertThat(shop.held("orders-both")).isOne();
+      }
+    }
+
+    assertThat(booked()).isEmpty();
+    assertThat(copied(dwh)).isEmpty();
+  }
+
+  @Test
+  void senderWithATransactionOnSluicesDataSourceIsRefused() throws Exception {
+    DataSource own = new DriverManagerDataSource(Postgres.shared().newDatabase());
+    TransactionTemplate sender = new TransactionTemplate(new JdbcTransactionManager(own));
+    try (Shop shop = new Shop(home, url, "PROPAGATION_REQUIRED", it -> it.dataSource(own))) {
+      assertThatThrownBy(() -> sender.executeWithoutResult(any -> shop.send("1,2")))
+          .hasStackTraceContaining("PROPAGATION_NOT_SUPPORTED");
+      assertThat(booked()).isEmpty();
+      assertThat(shop.held("orders")).isZero();
+
+      TransactionTemplate apart = new TransactionTemplate(sender.getTransactionManager());
+      apart.setPropagationBehaviorName("PROPAGATION_NOT_SUPPORTED");
+      sender.executeWithoutResult(any -> apart.executeWithoutResult(none -> shop.send("1,2")));
+      assertThat(booked()).containsExactly(1);
+      assertThat(shop.held("orders")).isOne();
+
+      shop.camel
+          .getRegistry()
+          .bind("own", new SpringTransactionPolicy(sender.getTransactionManager()));
+      assertThatThrownBy(
+              () ->
+                  RouteBuilder.addRoutes(
+                      shop.camel,
+                      r -> r.from("direct:own").routeId("orders-own").transacted("own").log("x")))
+          .hasStackTraceContaining("a policy with the application's transaction manager");
+    }
   }
 
   @ParameterizedTest
@@ -414,7 +490,7 @@ class HostDatabaseTest {
 
   @Test
   void transactionThatWouldCommitApartIsRefused() {
-    assertThatThrownBy(() -> new Shop(home, url, "PROPAGATION_REQUIRES_NEW"))
+    assertThatThrownBy(() -> new Shop(home, url, "PROPAGATION_REQUIRES_NEW", it -> it))
         .hasStackTraceContaining("a policy with PROPAGATION_REQUIRED");
   }
 }

@@ -31,6 +31,7 @@ import org.apache.camel.model.ProcessorDefinition;
 import org.apache.camel.spring.spi.SpringTransactionPolicy;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -277,6 +278,20 @@ class HostTransactionsTest extends RoutesOnBothDatabases {
     assertThat(waitingIn("out")).containsExactly(1, 3);
     assertThat(booked()).containsExactly("1", "3");
     assertThat(home.quarantine()).containsExactly("-2,held");
+  }
+
+  @Test
+  @Timeout(60)
+  void messageThatIsSentAfterTheCommitDoesNotBlockRetries() throws Exception {
+    start(Manager.SAME_SOURCE, r -> r.from("direct:orders").routeId("orders").to(BOOK));
+    host.send(Map.of("id", -2));
+
+    new TransactionTemplate(managerOf(Manager.SAME_SOURCE))
+        .executeWithoutResult(any -> CommitCallbacks.afterCommit(() -> host.send(Map.of("id", 1))));
+    held.fix("-2", Map.of("id", "2"));
+    host.settle();
+
+    assertThat(booked()).containsExactly("1", "2");
   }
 
   @Test

@@ -1,9 +1,12 @@
 package io.sluice.internal.guard;
 
+import static io.sluice.internal.guard.CommitCallbacks.afterCommit;
+import static io.sluice.internal.guard.CommitCallbacks.beforeCommit;
 import static org.apache.camel.builder.Builder.body;
 import static org.apache.camel.builder.Builder.simple;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.sluice.internal.run.engine.Engine;
 import io.sluice.testing.CommitFaults;
@@ -35,6 +38,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -278,8 +282,7 @@ class RoutesOnTwoDatabasesTest {
   @Test
   void messagesCommitAndRollBackWithTheTransactionOfTheirSender() throws Exception {
     startWithSingleMessages();
-    TransactionTemplate sender =
-        new TransactionTemplate(new DataSourceTransactionManager(home.database().dataSource()));
+    TransactionTemplate sender = sender();
 
     sender.executeWithoutResult(
         status -> {
@@ -305,8 +308,105 @@ class RoutesOnTwoDatabasesTest {
     assertThat(home.quarantine()).containsExactly("3,held", "5,held");
   }
 
+  private TransactionTemplate sender() {
+    return new TransactionTemplate(new DataSourceTransactionManager(home.database().dataSource()));
+  }
+
+  private void sendOrThrow(Object body) {
+    host.context.createProducerTemplate().sendBody("direct:orders", body);
+  }
+
   @Test
-  void recordWritesToOneFurtherDatabaseAtMostAndAHostKeepsItsOwnBean() throws Exception {
+  void whatAListenerWritesBeforeTheCommitIsPartOfItsRecord() throws Exception {
+    JdbcTemplate own = new JdbcTemplate(home.database().dataSource());
+    host =
+        new HostApplication(
+            home,
+            r ->
+                r.from("direct:orders")
+                    .routeId("orders")
+                    .to(THERE)
+                    .process(
+                        it -> {
+                          Object id = it.getMessage().getBody(Map.class).get("id");
+                          beforeCommit(() -> own.update("insert into sluice_mine values (?)", id));
+                        }));
+
+    sender().executeWithoutResult(any -> List.of(1, 5).forEach(n -> sendOrThrow(Map.of("id", n))));
+    CommitFaults.arm(Step.AFTER_TARGET, 0, CommitFaults::cut);
+    assertThatThrownBy(() -> sender().executeWithoutResult(any -> sendOrThrow(Map.of("id", 2))))
+        .hasMessageContaining("cut");
+
+    assertStored("after the outage", 1, 2);
+    assertThat(home.quarantine()).containsExactly("5,held");
+  }
+
+  @Test
+  void messageThatComesTooLateForTheCommitOfTheFurtherDatabaseIsRefused() throws Exception {
+    startWithSingleMessages();
+    Runnable late = () -> sendOrThrow(Map.of("id", 1));
+    TransactionTemplate apart = sender();
+    apart.setPropagationBehaviorName("PROPAGATION_REQUIRES_NEW");
+
+    assertThatThrownBy(() -> sender().executeWithoutResult(any -> beforeCommit(late)))
+        .hasStackTraceContaining("is already committing");
+    assertThatThrownBy(() -> sender().executeWithoutResult(any -> afterCommit(late)))
+        .hasStackTraceContaining("is already committing");
+    assertStored("after the refusals");
+
+    sender()
+        .executeWithoutResult(
+            any -> {
+              sendOrThrow(Map.of("id", 2));
+              afterCommit(() -> apart.executeWithoutResult(inner -> late.run()));
+              beforeCommit(() -> assertThat(host.send(Map.of("id", 4)).getException()).isNotNull());
+            });
+    assertStored("in the end", 1, 2);
+  }
+
+  @Test
+  void furtherDatabaseKeepsNothingIfTheSenderBreaksADeferredConstraint() throws Exception {
+    assumeTrue(store == Store.POSTGRES, "H2 defers no constraint");
+    host =
+        new HostApplication(
+            home, r -> r.from("direct:orders").routeId("orders").split(body()).to(THERE));
+    JdbcTemplate own = new JdbcTemplate(home.database().dataSource());
+    own.execute("create table senders (n integer unique deferrable initially deferred)");
+
+    assertThatThrownBy(
+            () ->
+                sender()
+                    .executeWithoutResult(
+                        any -> {
+                          sendOrThrow(List.of(Map.of("id", 1)));
+                          own.update("insert into senders values (1), (1)");
+                        }))
+        .hasStackTraceContaining("senders_n_key");
+
+    assertStored("after the refusal");
+  }
+
+  @Test
+  void sendersTransactionWritesToOneFurtherDatabaseAtMost() throws Exception {
+    startWithTwoFurtherDatabases();
+
+    sender()
+        .executeWithoutResult(
+            any -> {
+              assertThat(host.sendIds(1, 2).getException())
+                  .hasMessageContaining("cannot write to both crm and dwh")
+                  .hasMessageContaining("a message and a transaction of their own");
+              assertThat(host.sendIds(1).getException()).isNull();
+              assertThat(host.sendIds(2).getException()).hasMessageContaining("cannot write to");
+            });
+
+    assertThat(home.rows("select n from booked")).containsExactly("1");
+    assertThat(host.context.createProducerTemplate().requestBody("direct:seen", ""))
+        .isEqualTo(List.of());
+    assertThat(home.quarantine()).isEmpty();
+  }
+
+  private void startWithTwoFurtherDatabases() throws Exception {
     home.set("sluice.databases.crm.url", Target.H2.newDatabase(folder));
     home.set("sluice.databases.taken.url", "jdbc:nowhere:");
     host =
@@ -315,6 +415,7 @@ class RoutesOnTwoDatabasesTest {
             r -> {
               r.getContext().getRegistry().bind("taken", "the host's");
               r.from("direct:setup").to("sql:create table seen (n integer)?dataSource=#crm");
+              r.from("direct:seen").to("sql:select n from seen?dataSource=#crm");
               r.from("direct:orders")
                   .routeId("orders")
                   .split(body())
@@ -325,6 +426,11 @@ class RoutesOnTwoDatabasesTest {
                   .to("sql:insert into seen values (:#${body[id]})?dataSource=#crm");
             });
     host.context.createProducerTemplate().sendBody("direct:setup", "");
+  }
+
+  @Test
+  void recordWritesToOneFurtherDatabaseAtMostAndAHostKeepsItsOwnBean() throws Exception {
+    startWithTwoFurtherDatabases();
 
     assertThat(host.sendIds(1, 2, 1, 4).getException())
         .hasMessageContaining("cannot write to both crm and dwh");

@@ -107,6 +107,19 @@ public final class StepScopes {
     }
   }
 
+  /**
+   * Calls the listeners of a record or a message that has passed, if the route writes to a further
+   * database. In the host's commit, their writes would come too late for the receipt.
+   */
+  public static void callBeforeCommit(StepScope scope, HostScope host) {
+    if (scope.transaction().jdbc().databases().writesFurther()) {
+      ScopeBinding binding = ScopeBinding.to(scope);
+      try (binding) {
+        host.callBeforeCommit();
+      }
+    }
+  }
+
   /** A scope whose writes can be undone by themselves. The caller ends its layer. */
   public static StepScope nested(StepScope outer) {
     NestedTransaction layer = ScopeBinding.innermost(outer.layer()).inner();
@@ -118,17 +131,17 @@ public final class StepScopes {
    * exchange.
    */
   public static void run(StepScope scope, AsyncProcessor steps, Exchange exchange) {
-    run(scope, HostScope.NONE, steps, exchange);
+    run(scope, HostScope.NONE, steps, exchange, () -> {});
   }
 
   /** The same for steps that can be undone within a transaction of the host. */
   public static void run(
       StepScope scope, HostSavepoint savepoint, AsyncProcessor steps, Exchange exchange) {
-    run(scope, savepoint.scope(), steps, exchange);
+    run(scope, savepoint.scope(), steps, exchange, () -> {});
   }
 
   private static void run(
-      StepScope scope, HostScope host, AsyncProcessor steps, Exchange exchange) {
+      StepScope scope, HostScope host, AsyncProcessor steps, Exchange exchange, Runnable passed) {
     SafeCopyProperty before = carriedBy(exchange);
     put(exchange, scope);
     Runnable withdrawOffer = scope.transaction().jdbc().databases().units().offerTo(exchange);
@@ -137,6 +150,7 @@ public final class StepScopes {
     try (binding) {
       scope.transaction().route().awaiter().process(steps, exchange);
       if (exchange.getException() == null) {
+        passed.run();
         host.complete();
       }
     } catch (RuntimeException e) {
@@ -169,7 +183,13 @@ public final class StepScopes {
     FailurePolicy policy = outer.policy().inRecord(route.definition());
     try {
       if (!attempt.isToStop()) {
-        run(outer.inner(layer, attempt, policy), host, top.steps(), exchange);
+        StepScope scope = outer.inner(layer, attempt, policy);
+        run(
+            scope,
+            host.scope(),
+            top.steps(),
+            exchange,
+            () -> callBeforeCommit(scope, host.scope()));
       }
     } finally {
       attempt.end(policy);

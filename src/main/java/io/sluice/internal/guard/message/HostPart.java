@@ -3,6 +3,7 @@ package io.sluice.internal.guard.message;
 import io.sluice.internal.guard.consumer.MessageOrigin;
 import io.sluice.internal.guard.model.GuardedRoute;
 import io.sluice.internal.run.camel.Transaction;
+import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.commit.HostTransaction;
 import io.sluice.internal.store.pool.ThreadConnections;
@@ -22,14 +23,12 @@ final class HostPart implements AutoCloseable {
   private Runnable undo = () -> {};
 
   private enum Mode {
-    /** Sluice has no say in its commit. */
+    /** It gets no receipt, and Sluice has no say in its commit. */
     APART,
     /** The run ends with the thread's transaction, which gets a receipt. */
     JOINED,
     /** The run commits a transaction of its own, with a receipt. */
-    OWN,
-    /** A further database has the receipt. This commits first, for what its listeners write. */
-    FIRST
+    OWN
   }
 
   private HostPart(HostTransaction.@Nullable Plan plan, Mode mode) {
@@ -37,14 +36,11 @@ final class HostPart implements AutoCloseable {
     this.mode = mode;
   }
 
-  static HostPart of(GuardedRoute route, MessageOrigin origin, boolean inJmsTransaction) {
+  static HostPart of(GuardedRoute route, MessageOrigin origin) {
     HostTransaction.Plan plan = route.host();
     Mode mode;
-    if (plan == null || ThreadConnections.isInTransaction(route.database().dataSource())) {
+    if (plan == null || route.hostWithReceipt() == null) {
       mode = Mode.APART;
-    } else if (route.hostWithReceipt() == null) {
-      boolean isSkippedLater = origin.identity() != null && !inJmsTransaction;
-      mode = isSkippedLater && !route.databases().get().writesSeveral() ? Mode.FIRST : Mode.APART;
     } else if (origin.file() != null || !plan.database().isInTransaction()) {
       // The run of a file has a claim, and cannot outlast its steps.
       mode = Mode.OWN;
@@ -54,7 +50,7 @@ final class HostPart implements AutoCloseable {
               && !TransactionSynchronizationManager.isCurrentTransactionReadOnly();
       mode = joins ? Mode.JOINED : Mode.APART;
     }
-    return new HostPart(mode == Mode.APART ? null : plan, mode);
+    return new HostPart(plan, mode);
   }
 
   /** Whether it commits exactly once with Sluice's side. */
@@ -76,7 +72,17 @@ final class HostPart implements AutoCloseable {
     if (plan == null) {
       return;
     }
-    jdbc.keepWhole();
+    if (ThreadConnections.isInTransaction(jdbc.databases().own())) {
+      // One of the two would commit first, and no receipt could make up for the other's rollback.
+      throw RunException.failed(
+          "the route is transacted on the application's database, and its sender has a transaction on Sluice's. Both cannot commit exactly once. Send after that transaction, or from a block with PROPAGATION_NOT_SUPPORTED");
+    }
+    if (!jdbc.databases().writesSeveral()) {
+      jdbc.keepWhole();
+    }
+    if (mode == Mode.APART) {
+      return;
+    }
     repeated = storedBefore;
     if (mode != Mode.JOINED) {
       begun = plan.begin();
@@ -94,8 +100,6 @@ final class HostPart implements AutoCloseable {
   void keepWith(Session session) {
     if (repeated) {
       undo.run();
-    } else if (begun != null && mode == Mode.FIRST) {
-      begun.commitAlone();
     } else if (begun != null) {
       session.commitNextWith(begun);
     }

@@ -7,8 +7,8 @@ import io.sluice.internal.guard.model.RouteStep;
 import io.sluice.internal.guard.model.StepEffects;
 import io.sluice.internal.run.camel.Transaction;
 import io.sluice.internal.store.Database;
-import io.sluice.internal.store.JoinedTransaction;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.commit.Synchronizations;
 import io.sluice.store.StoreException;
 import org.apache.camel.Exchange;
 import org.apache.camel.component.sql.SqlConstants;
@@ -107,7 +107,7 @@ final class JmsTransaction {
       progress.complete();
     }
     if (spansOtherDataSource) {
-      JoinedTransaction.whenOver(this::confirm, () -> {});
+      Synchronizations.whenOver(this::confirm, () -> {});
     }
   }
 

@@ -192,6 +192,7 @@ final class MessageRun implements StepListener {
         runRecord(top, root, exchange);
       }
       if (exchange.getException() == null) {
+        StepScopes.callBeforeCommit(root, host);
         host.complete();
       }
     } finally {

@@ -22,6 +22,7 @@ import io.sluice.internal.run.state.Failures;
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.JoinedTransaction;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.commit.Synchronizations;
 import io.sluice.internal.store.pool.Reservation;
 import io.sluice.internal.store.pool.ThreadConnections;
 import io.sluice.store.StoreException;
@@ -221,7 +222,7 @@ public final class MessageRunner {
       // Undoing the message must not take back what the sender has left pending.
       HostScope.flush();
     }
-    HostPart hostPart = HostPart.of(route, origin, source.transactedJms() != null);
+    HostPart hostPart = HostPart.of(route, origin);
     try (ConsumerRun run = beginLocked(origin, exchange, databases, hostPart, lock)) {
       try {
         MessageRun message = new MessageRun(route, databases, source, state, run, origin, services);
@@ -230,7 +231,7 @@ public final class MessageRunner {
       } finally {
         // A retry must not overtake what the sender has yet to commit.
         if (run.isJoined()) {
-          JoinedTransaction.whenOver(lock::unlock, lock::unlock);
+          Synchronizations.whenOver(lock::unlock, lock::unlock);
           listeners.forEach(CommitListeners::leaveToSender);
         } else {
           lock.unlock();

@@ -53,6 +53,12 @@ record HostPlanner(RouteOutline outline, CamelContext context, Database database
       // Each write would commit at once, stay if its record is held, and double in a retry.
       throw refusal(
           "the application's database is not the one with Sluice's tables, so a held record would leave its writes there. Add transacted() as its first step.");
+    } else if (TransactedSteps.templateOf(first.get(), context)
+        .map(TransactionTemplate::getTransactionManager)
+        .flatMap(PersistenceUnits::dataSourceOf)
+        .equals(Optional.of(database.dataSource()))) {
+      throw refusal(
+          "its transaction is on Sluice's data source, so a held record would leave its writes in the application's database. Give its transacted() a policy with the application's transaction manager.");
     } else if (!JOINING.contains(template.getPropagationBehavior())) {
       throw refusal(
           "its transaction would commit apart from Sluice's, so a crash could double its writes. Give its transacted() a policy with PROPAGATION_REQUIRED.");

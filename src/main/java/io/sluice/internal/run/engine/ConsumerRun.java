@@ -1,6 +1,7 @@
 package io.sluice.internal.run.engine;
 
 import io.sluice.internal.process.problem.Secrets;
+import io.sluice.internal.run.host.HostScope;
 import io.sluice.internal.run.state.Cause;
 import io.sluice.internal.run.state.Counts;
 import io.sluice.internal.run.state.FailedRuns;
@@ -104,7 +105,8 @@ public final class ConsumerRun implements AutoCloseable {
     } else if (turn == null) {
       joined =
           file == null
-              ? JoinedTransaction.in(database, coordinated ? process : null).orElse(null)
+              ? JoinedTransaction.in(database, coordinated ? process : null, HostScope::flush)
+                  .orElse(null)
               : null;
       session = joined == null ? database.session() : joined.session();
     } else {

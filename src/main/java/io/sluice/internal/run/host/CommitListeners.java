@@ -4,7 +4,7 @@ import static org.springframework.transaction.support.TransactionSynchronization
 import static org.springframework.transaction.support.TransactionSynchronization.STATUS_ROLLED_BACK;
 import static org.springframework.transaction.support.TransactionSynchronization.STATUS_UNKNOWN;
 
-import io.sluice.internal.store.JoinedTransaction;
+import io.sluice.internal.store.commit.Synchronizations;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -88,7 +88,7 @@ public final class CommitListeners {
       }
     }
     if (!kept.isEmpty()) {
-      JoinedTransaction.whenOver(
+      Synchronizations.whenOver(
           () -> call(new Due(kept, STATUS_COMMITTED)),
           () -> call(new Due(kept, STATUS_ROLLED_BACK)));
     }

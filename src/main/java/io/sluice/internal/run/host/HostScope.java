@@ -61,6 +61,13 @@ public final class HostScope {
     };
   }
 
+  /** Calls the listeners of steps that have passed as a commit would, and throws if one fails. */
+  public void callBeforeCommit() {
+    if (listeners != null) {
+      listeners.callBeforeCommit();
+    }
+  }
+
   /** Writes what steps that have passed have left pending, and throws if that fails. */
   public void complete() {
     for (RecordEntityManager manager : entityManagers) {

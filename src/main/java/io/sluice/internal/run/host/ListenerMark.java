@@ -23,6 +23,22 @@ final class ListenerMark {
     keptEarlier = kept == null ? 0 : kept.all.size();
   }
 
+  /** Has those that have come since do now what they would do before the commit. */
+  void callBeforeCommit() {
+    end(true);
+    Kept kept = Kept.ofThread();
+    for (int i = keptEarlier; kept != null && i < kept.all.size(); i++) {
+      TransactionSynchronization listener = kept.all.get(i);
+      if (!kept.called.contains(listener)) {
+        listener.beforeCommit(false);
+        kept.called.add(listener);
+        Listeners.call(List.of(listener), TransactionSynchronization::beforeCompletion);
+        // It may have registered others.
+        end(true);
+      }
+    }
+  }
+
   /** Those that have come since stay, or are told of a rollback now. */
   void end(boolean keep) {
     if (!TransactionSynchronizationManager.isSynchronizationActive()) {
@@ -36,7 +52,9 @@ final class ListenerMark {
         added.addAll(0, within);
         within.clear();
       }
-      Listeners.call(added, TransactionSynchronization::beforeCompletion);
+      Listeners.call(
+          kept == null ? added : kept.uncalled(added),
+          TransactionSynchronization::beforeCompletion);
       Listeners.call(
           added, it -> it.afterCompletion(TransactionSynchronization.STATUS_ROLLED_BACK));
     } else if (!added.isEmpty()) {
@@ -61,6 +79,14 @@ final class ListenerMark {
    */
   private static final class Kept implements TransactionSynchronization {
     final List<TransactionSynchronization> all = new ArrayList<>();
+
+    /** Those that have had their calls before the commit. */
+    final Set<TransactionSynchronization> called =
+        Collections.newSetFromMap(new IdentityHashMap<>());
+
+    List<TransactionSynchronization> uncalled(List<TransactionSynchronization> listeners) {
+      return listeners.stream().filter(it -> !called.contains(it)).toList();
+    }
 
     static @Nullable Kept ofThread() {
       for (TransactionSynchronization it :
@@ -104,12 +130,12 @@ final class ListenerMark {
 
     @Override
     public void beforeCommit(boolean readOnly) {
-      copy().forEach(it -> it.beforeCommit(readOnly));
+      uncalled(all).forEach(it -> it.beforeCommit(readOnly));
     }
 
     @Override
     public void beforeCompletion() {
-      Listeners.call(copy(), TransactionSynchronization::beforeCompletion);
+      Listeners.call(uncalled(all), TransactionSynchronization::beforeCompletion);
     }
 
     @Override

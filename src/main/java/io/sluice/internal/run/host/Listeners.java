@@ -19,7 +19,10 @@ final class Listeners {
   /** Those that only give a connection or an entity manager back are not, nor are Sluice's. */
   static boolean isHosts(TransactionSynchronization listener) {
     return !isOfDataAccess(listener)
-        && !listener.getClass().getPackageName().equals(JoinedTransaction.class.getPackageName());
+        && !listener
+            .getClass()
+            .getPackageName()
+            .startsWith(JoinedTransaction.class.getPackageName());
   }
 
   static boolean isOfDataAccess(TransactionSynchronization listener) {

@@ -10,8 +10,6 @@ import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.TransactionException;
 import org.springframework.transaction.TransactionStatus;
-import org.springframework.transaction.support.TransactionSynchronization;
-import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /**
  * A transaction in a {@link HostDatabase} that Sluice begins around a route's steps. The route's
@@ -46,17 +44,6 @@ public final class HostTransaction implements AutoCloseable {
     this.status = status;
   }
 
-  /** Others wait for a pending commit, so whatever may wait for their locks has to come first. */
-  public static void lastBeforeCommit(Runnable action) {
-    TransactionSynchronizationManager.registerSynchronization(
-        new TransactionSynchronization() {
-          @Override
-          public void beforeCommit(boolean readOnly) {
-            action.run();
-          }
-        });
-  }
-
   public HostDatabase database() {
     return plan.database();
   }
@@ -70,24 +57,17 @@ public final class HostTransaction implements AutoCloseable {
   public void commit(Consumer<SqlRunner> before, Consumer<SqlRunner> after) {
     SqlRunner transaction = database().inTransaction();
     AtomicBoolean committed = new AtomicBoolean();
-    lastBeforeCommit(
+    Synchronizations.lastBeforeCommit(
         () -> {
           plan.flush().run();
           before.accept(transaction);
         });
-    TransactionSynchronizationManager.registerSynchronization(
-        new TransactionSynchronization() {
-          @Override
-          public int getOrder() {
-            return HIGHEST_PRECEDENCE;
-          }
-
-          @Override
-          public void afterCommit() {
-            after.accept(transaction);
-            committed.set(true);
-          }
-        });
+    Synchronizations.whenOver(
+        () -> {
+          after.accept(transaction);
+          committed.set(true);
+        },
+        () -> {});
     try {
       plan.manager().commit(status);
     } catch (RuntimeException e) {

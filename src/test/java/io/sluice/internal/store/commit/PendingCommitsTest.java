@@ -202,7 +202,7 @@ class PendingCommitsTest extends OnBothDatabases {
         };
     Runnable message =
         () -> {
-          JoinedTransaction joined = JoinedTransaction.in(database, "p").orElseThrow();
+          JoinedTransaction joined = JoinedTransaction.in(database, "p", () -> {}).orElseThrow();
           joined.session().on("dwh").update("insert into target values (?)", 1);
           joined.keep(() -> {}, recordFailure);
           CommitFaults.arm(

@@ -174,10 +174,10 @@ class OwnSchemaTest {
       new TransactionTemplate(new DataSourceTransactionManager(pool))
           .executeWithoutResult(
               any -> {
-                JoinedTransaction undone = JoinedTransaction.in(two, null).orElseThrow();
+                JoinedTransaction undone = JoinedTransaction.in(two, null, () -> {}).orElseThrow();
                 undone.session().update("insert into sluice_mail values ('b')");
                 undone.undo();
-                JoinedTransaction kept = JoinedTransaction.in(one, null).orElseThrow();
+                JoinedTransaction kept = JoinedTransaction.in(one, null, () -> {}).orElseThrow();
                 kept.session().update("insert into sluice_mail values ('a')");
                 kept.keep(() -> {}, () -> {});
                 assertThat(host.queryForObject(ask, String.class)).isEqualTo(path);
