@@ -138,8 +138,7 @@ final class GuardInstaller extends LifecycleStrategySupport {
     RouteSource.check(route, process.definition(), problems);
     GuardedRoute guardedRoute =
         GuardedRoute.of(route, process.definition(), outline, processes, problems);
-    RouteSource source =
-        new RouteSource(guardedRoute, installation, process.state().removedFiles());
+    RouteSource source = new RouteSource(guardedRoute, installation);
     MessageRunner runner = new MessageRunner(guardedRoute, source, process.state(), installation);
     runners.put(process.name(), runner);
     weave(route, outline, callable).guard(guardedRoute.tops(), runner);

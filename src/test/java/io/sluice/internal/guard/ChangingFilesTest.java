@@ -20,6 +20,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files that are still being written, that grow or are edited, and that wait together. */
 class ChangingFilesTest extends RoutesOnBothDatabases {
@@ -97,6 +99,43 @@ class ChangingFilesTest extends RoutesOnBothDatabases {
 
     Waiting.untilAsserted(
         () -> assertThat(held.lastMessage()).contains("a.csv has grown after it was taken"));
+    assertThat(booked()).containsExactly("1", "2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "&delete=true&recursive=true&includeHiddenDirs=true"})
+  @EnabledOnOs(OS.LINUX)
+  void fileGivesItsRestAfterManyOthersAndARestart(String options) throws IOException {
+    route(options, CSV);
+    write("data/elsewhere.csv", "n\n1\n2\n");
+    Path sender = home.root().resolve("data/elsewhere.csv");
+    Path folder = home.root().resolve(options.isEmpty() ? "data/in" : "data/in/north");
+    Path file = Files.createLink(Files.createDirectories(folder).resolve("a.csv"), sender);
+    runOnce();
+    for (int i = 0; i < 33; i++) {
+      write("data/in/b" + i + ".csv", "n\n9\n");
+    }
+    assertThat(runOnce()).hasSize(33);
+    Files.writeString(sender, "3\n", StandardOpenOption.APPEND);
+
+    assertThat(runOnce()).hasSize(1);
+
+    assertThat(booked()).startsWith("1", "2", "3", "9").hasSize(36);
+    assertThat(file).doesNotExist();
+    assertThat(runOnce()).isEmpty();
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void movedFileThatIsRewrittenIsReportedAndDoesNotRunAgain() throws IOException {
+    route("&move=done", CSV);
+    write("data/in/a.csv", "n\n1\n2\n");
+    runOnce();
+    Files.writeString(home.root().resolve("data/in/done/a.csv"), "n\n1\n3\n4\n");
+
+    runOnce();
+
+    assertThat(held.lastMessage()).contains("a.csv has grown after it was taken");
     assertThat(booked()).containsExactly("1", "2");
   }
 

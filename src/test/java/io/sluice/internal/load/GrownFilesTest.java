@@ -85,7 +85,7 @@ class GrownFilesTest extends OnALoad {
   }
 
   @ParameterizedTest
-  @CsvSource({"'1,ok,5/', '2,ok,6/', 6", "'1,ok,5/2,o', 'k,6/', 80"})
+  @CsvSource({"'1,ok,5/', '2,ok,6/', 400", "'1,ok,5/2,o', 'k,6/', 400"})
   void senderMayStallForDays(String start, String rest, int days) throws IOException {
     declareWithReference(COLUMNS);
     deliverInParts("t.csv", "id,name,amount\n" + start.replace('/', '\n'));

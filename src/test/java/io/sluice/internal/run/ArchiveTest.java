@@ -194,7 +194,7 @@ class ArchiveTest extends OnH2 {
       Files.writeString(inbox.resolve("journal2.csv"), "no,header\n");
       home.set("sluice.inbox.path", inbox.toString()).runOnce();
 
-      assertThat(inbox).isEmptyDirectory();
+      assertThat(inbox.toFile().list()).containsExactly(".sluice-taken");
       assertThat(home.files("archive")).containsExactly("journal1.csv");
       assertThat(home.read("data/archive/journal1.csv")).isEqualTo("id\n1\n");
       assertThat(home.files("rejected")).containsExactly("journal2.csv", "journal2.csv.error.txt");
@@ -212,6 +212,14 @@ class ArchiveTest extends OnH2 {
       home.stop();
       assertThat(home.rows("select id from journal order by id"))
           .containsExactly("1", "2", "4", "30");
+
+      // This one stalls at the end of a line, and goes on while Sluice is down.
+      Files.createLink(inbox.resolve("journal4.csv"), Files.writeString(hidden, "id\n5\n"));
+      home.runOnce();
+      Files.writeString(hidden, "6\n", StandardOpenOption.APPEND);
+      home.runOnce();
+      assertThat(home.rows("select id from journal order by id"))
+          .containsExactly("1", "2", "4", "5", "6", "30");
     } finally {
       PathUtils.deleteDirectory(inbox);
     }

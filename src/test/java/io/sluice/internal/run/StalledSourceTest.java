@@ -1,6 +1,7 @@
 package io.sluice.internal.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -13,6 +14,7 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
 import java.util.Collection;
 import java.util.concurrent.CountDownLatch;
+import org.apache.commons.io.file.PathUtils;
 import org.apache.commons.io.function.Uncheck;
 import org.apache.ftpserver.ftplet.DefaultFtplet;
 import org.apache.sshd.server.session.ServerSession;
@@ -54,27 +56,45 @@ class StalledSourceTest extends OnServers {
   }
 
   @Test
-  void aFileIsKeptForAWeekAndOneThatLooksCutForTheRetention() throws Exception {
+  void aFileIsKeptAndWatchedForTheRetention() throws Exception {
     journalFrom("journal", sftp(new SftpEventListener() {}), "match: '*.csv'");
     put("a.csv", "id\n1\n");
-    put("b.csv", "id\n7\n8");
-    put("c.csv", "id\n" + "0".repeat(507) + "4\n");
+    put("b.csv", "id\n7\n");
     home.runOnce();
 
-    letDaysPass(6);
+    letDaysPass(86);
     home.runOnce();
-    assertThat(all()).containsExactly(".a.csv.fetched", ".b.csv.fetched", ".c.csv.fetched");
+    assertThat(all()).containsExactly(".a.csv.fetched", ".b.csv.fetched");
 
-    letDaysPass(80);
-    home.runOnce();
-    assertThat(all()).containsExactly(".b.csv.fetched", ".c.csv.fetched");
     Files.writeString(remote.resolve("out/.b.csv.fetched"), "9\n", StandardOpenOption.APPEND);
+    letDaysPass(5);
     home.runOnce();
-    assertThat(ids("journal")).contains("1", "7", "89").hasSize(4);
+    assertThat(ids("journal")).containsExactlyInAnyOrder("1", "7", "9");
+    assertThat(all()).containsExactly(".b.csv.fetched");
+  }
 
-    letDaysPass(8);
-    home.runOnce();
-    assertThat(all()).isEmpty();
+  @Test
+  void aFileThatIsMovedToAnotherFileSystemGivesItsRestAfterARestart() throws Exception {
+    Path memory = Path.of("/dev/shm");
+    assumeTrue(
+        Files.isWritable(memory) && !Files.getFileStore(memory).equals(Files.getFileStore(remote)),
+        "needs a second file system");
+    Path done = Files.createTempDirectory(memory, "sluice-done");
+    try {
+      journalFrom("journal", "file:" + remote.resolve("out") + "?move=" + done, "match: '*.csv'");
+      put("a.csv", "id\n1\n");
+      Path open = Files.createLink(remote.resolve("open"), remote.resolve("out/a.csv"));
+      home.runOnce();
+      assertThat(done.resolve("a.csv")).hasContent("id\n1\n");
+
+      Files.writeString(open, "2\n", StandardOpenOption.APPEND);
+      home.runOnce();
+
+      assertThat(ids("journal")).containsExactlyInAnyOrder("1", "2");
+      assertThat(left()).isEmpty();
+    } finally {
+      PathUtils.deleteDirectory(done);
+    }
   }
 
   @Test

@@ -115,8 +115,11 @@ class ZipDeliveryTest extends OnH2 {
     home.load("a", JOURNAL)
         .load("z", JOURNAL)
         .load("journal", JOURNAL)
-        .deliver("journal-day.zip", Arrays.copyOf(whole, 100))
-        .start();
+        .deliver("journal-day.zip", Arrays.copyOf(whole, 100));
+    // Through this name the sender goes on writing, as it would through its open file.
+    Path open =
+        Files.createLink(home.root().resolve("open"), home.inbox().resolve("journal-day.zip"));
+    home.start();
 
     assertThat(home.awaitRuns(1))
         .containsExactly(
@@ -125,11 +128,9 @@ class ZipDeliveryTest extends OnH2 {
         .startsWith("journal-day.zip was rejected and loaded nothing.");
     assertThat(sources()).containsExactly("journal-day.zip");
 
-    Files.write(
-        home.root().resolve("data/rejected/journal-day.zip"),
-        Arrays.copyOfRange(whole, 100, whole.length),
-        StandardOpenOption.APPEND);
-    home.awaitRuns(2);
+    home.stop();
+    Files.write(open, Arrays.copyOfRange(whole, 100, whole.length), StandardOpenOption.APPEND);
+    home.runOnce();
     assertThat(home.rows("select id from journal")).containsExactly("1", "2");
   }
 

@@ -8,9 +8,13 @@ import io.sluice.internal.run.camel.StepUris;
 import io.sluice.internal.run.engine.ConsumerRun;
 import io.sluice.internal.run.engine.Installation;
 import io.sluice.internal.run.inbox.RemovedFiles;
+import io.sluice.internal.run.inbox.RemovedFiles.Grown;
+import io.sluice.internal.run.inbox.RemovedFiles.Reach;
 import io.sluice.internal.run.state.Failures;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -19,6 +23,7 @@ import java.util.function.Consumer;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
 import org.apache.camel.Route;
+import org.apache.camel.component.file.FileEndpoint;
 import org.apache.camel.component.file.GenericFile;
 import org.apache.camel.component.file.GenericFileEndpoint;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +37,7 @@ public final class RouteSource {
 
   private final GuardedRoute route;
   private final Installation installation;
-  private final RemovedFiles removedFiles;
+  private final @Nullable RemovedFiles removedFiles;
   private final Endpoint endpoint;
   private final @Nullable JmsSource jms;
   private final FileBackOff backOff;
@@ -40,16 +45,25 @@ public final class RouteSource {
   private volatile boolean hasEverFailed;
 
   /** Configures the endpoint, whose consumer must not have been created yet. */
-  public RouteSource(GuardedRoute route, Installation installation, RemovedFiles removedFiles) {
+  public RouteSource(GuardedRoute route, Installation installation) {
     this.route = route;
     this.installation = installation;
-    this.removedFiles = removedFiles;
     endpoint = route.route().getEndpoint();
     if (endpoint instanceof GenericFileEndpoint<?> files) {
       FileSources.takeEachVersionInOrder(files);
       FileSources.rememberOnlyWhenTaken(files);
       FileSources.rememberMany(files, installation.isSteady());
     }
+    // A done file says that the sender has finished.
+    removedFiles =
+        endpoint instanceof FileEndpoint files
+                && FileSources.removes(files)
+                && files.getDoneFileName() == null
+            ? new RemovedFiles(
+                files.getFile().toPath(),
+                files.isRecursive() ? Reach.LINKED_FOLDERS_TOO : Reach.FOLDER_ONLY,
+                RemovedFiles.keptFor(installation.processes().settings()))
+            : null;
     jms = JmsSource.configure(endpoint);
     backOff = new FileBackOff(installation.isSteady());
   }
@@ -156,22 +170,28 @@ public final class RouteSource {
    */
   public void watchForGrowth(MessageOrigin origin, boolean resumable) {
     File local = origin.local();
+    // The route may have removed it itself.
     if (local == null
-        || !(endpoint instanceof GenericFileEndpoint<?> files)
-        || !FileSources.removes(files)) {
+        || removedFiles == null
+        || !Files.isRegularFile(local.toPath(), LinkOption.NOFOLLOW_LINKS)) {
       return;
     }
     try {
-      removedFiles.keepOpen(
-          local.toPath(), origin.length(), resumable ? null : () -> reportGrown(local));
+      removedFiles.keep(local.toPath(), origin.length(), resumable);
     } catch (IOException e) {
-      // The route has removed it itself.
+      installation.failed(
+          route.name(),
+          "%s has run, but cannot be kept in case its sender goes on writing: %s"
+              .formatted(local.getName(), Failures.reasonOf(e)));
     }
   }
 
-  private void reportGrown(File file) {
+  private boolean comesBack(Grown file) {
+    if (file.resumable()) {
+      return true;
+    }
     String reason =
-        file.getName()
+        file.place().getFileName()
             + " has grown after it was taken, and only its first part has run. Undo that part, and send the whole file again";
     try (ConsumerRun run = installation.beginRun(route.name(), null, false, null)) {
       run.fail(reason);
@@ -179,12 +199,15 @@ public final class RouteSource {
       Thread.currentThread().interrupt();
       LOG.error("{}: {}", route.name(), reason);
     }
+    return false;
   }
 
   /** Puts the watched files that have grown back into their folder. */
   void restoreGrownFiles() {
     try {
-      removedFiles.copyBack();
+      if (removedFiles != null) {
+        removedFiles.review(this::comesBack);
+      }
     } catch (IOException e) {
       installation.failed(
           route.name(), "a file has grown after it was taken: " + Failures.reasonOf(e));

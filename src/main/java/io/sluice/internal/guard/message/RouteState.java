@@ -2,7 +2,6 @@ package io.sluice.internal.guard.message;
 
 import io.sluice.internal.run.camel.AmbiguousAnswers;
 import io.sluice.internal.run.camel.StatementParameters;
-import io.sluice.internal.run.inbox.RemovedFiles;
 import io.sluice.internal.run.state.RunException;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,7 +27,6 @@ public final class RouteState {
   private final DecidedSlots decidedSlots = new DecidedSlots();
   private final StatementParameters parameters = new StatementParameters();
   private final Map<String, AmbiguousAnswers> answers = new ConcurrentHashMap<>();
-  private final RemovedFiles removedFiles = new RemovedFiles();
   private final KeptAnswers keptAnswers = new KeptAnswers();
   private final Semaphore coordinated = new Semaphore(MOST_COORDINATED, true);
   private final AtomicLong holds = new AtomicLong();
@@ -44,10 +42,6 @@ public final class RouteState {
 
   AmbiguousAnswers answersOf(String step) {
     return answers.computeIfAbsent(step, any -> new AmbiguousAnswers());
-  }
-
-  public RemovedFiles removedFiles() {
-    return removedFiles;
   }
 
   public StatementParameters parameters() {

@@ -10,7 +10,6 @@ import io.sluice.internal.run.inbox.FileArchiver;
 import io.sluice.internal.run.inbox.GrowingFiles;
 import io.sluice.internal.run.inbox.Inbox;
 import io.sluice.internal.run.inbox.InboxNames;
-import io.sluice.internal.run.inbox.WatchPeriod;
 import io.sluice.internal.run.kind.Kind;
 import io.sluice.internal.run.kind.PreparedProcesses;
 import io.sluice.internal.run.scheduler.RunQueue;
@@ -80,9 +79,7 @@ public final class Engine {
     queue = new RunQueue(processes.definitions(), patience(), pace == Pace.STEADY);
     Path inbox = settings.inbox();
     InboxNames names = new InboxNames(processes.definitions());
-    GrowingFiles growing =
-        new GrowingFiles(
-            settings.home(), inbox, processes.database(), new WatchPeriod(settings.retention()));
+    GrowingFiles growing = new GrowingFiles(settings, names, processes.database());
     FileArchiver archiver = new FileArchiver(settings.home(), inbox, names, growing);
     installation =
         new Installation(
@@ -104,7 +101,6 @@ public final class Engine {
             settings,
             processes.database(),
             archiver,
-            growing,
             installation.clock(),
             installation.listeners());
     installation.bind(

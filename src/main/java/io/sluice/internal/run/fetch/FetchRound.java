@@ -4,10 +4,8 @@ import io.sluice.internal.format.zip.ZipArchive;
 import io.sluice.internal.process.SourceUri;
 import io.sluice.internal.process.value.PathGlob;
 import io.sluice.internal.run.delivery.Deliveries;
-import io.sluice.internal.run.delivery.FileEnd;
 import io.sluice.internal.run.fetch.SourceSelection.Wanted;
 import io.sluice.internal.run.inbox.StagedFolder;
-import io.sluice.internal.run.inbox.WatchPeriod;
 import io.sluice.internal.run.state.Failures;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.support.Digests;
@@ -44,7 +42,7 @@ final class FetchRound {
   private final SourceConnection connection;
   private final SourceSelection selection;
   private final SetAsideFiles setAside;
-  private final WatchPeriod watchPeriod;
+  private final Duration watched;
   private final Session session;
   private final FetchLedger ledger;
   private final Instant now;
@@ -60,16 +58,15 @@ final class FetchRound {
    * A file that is durable here.
    *
    * @param whole whether its sender has certainly finished it
-   * @param watched how long it is watched otherwise
    */
-  private record Leaving(Wanted wanted, boolean whole, Duration watched) {}
+  private record Leaving(Wanted wanted, boolean whole) {}
 
   FetchRound(
       SourceUri uri,
       SourceConnection connection,
       SourceSelection selection,
       SetAsideFiles setAside,
-      WatchPeriod watchPeriod,
+      Duration watched,
       Session session,
       Instant now)
       throws IOException {
@@ -77,7 +74,7 @@ final class FetchRound {
     this.connection = connection;
     this.selection = selection;
     this.setAside = setAside;
-    this.watchPeriod = watchPeriod;
+    this.watched = watched;
     this.session = session;
     this.now = now;
     listing = list();
@@ -210,11 +207,7 @@ final class FetchRound {
         ledger.add(file, download.sha256(), first, uri.keepsFiles() ? null : now);
         selection.fetched(file);
         if (!uri.keepsFiles()) {
-          Duration watched =
-              FileEnd.of(download.content(), file.size())
-                  .map(end -> watchPeriod.of(file.name(), end))
-                  .orElseGet(watchPeriod::longest);
-          leaving.add(new Leaving(wanted, isWhole(wanted, first.plus(watched)), watched));
+          leaving.add(new Leaving(wanted, isWhole(wanted, first.plus(watched))));
         }
         if (!known) {
           ledger
@@ -251,13 +244,13 @@ final class FetchRound {
       if (marker != null && !isShared(marker, file, removed)) {
         var unused = takeOff(marker, () -> connection.folder().delete(marker.name()));
       }
-      remove(file, leaving.whole(), leaving.watched());
+      remove(file, leaving.whole());
       session.commit();
     }
   }
 
   /** A file that may still be open is never deleted, since its rest would be lost. */
-  private void remove(SourceFile file, boolean whole, Duration watched) throws IOException {
+  private void remove(SourceFile file, boolean whole) throws IOException {
     boolean moves = uri.moveTo().isPresent();
     Optional<String> refusal =
         takeOff(

@@ -54,25 +54,26 @@ final class SetAsideFiles {
    * row commits first, so that no crash leaves it unwatched.
    */
   void add(Session session, SourceFile file, Instant now, Duration watched) throws IOException {
-    String place = placeFor(file.name(), now);
+    String name = file.name();
+    String moved = uri.moveTo().isEmpty() ? null : free(uri.moveTo().get() + "/" + name, now);
+    String place =
+        moved == null || connection.folder().copyIfOnOtherFileSystem(name, moved)
+            ? free(PathGlob.folderOf(name) + "." + PathGlob.nameOf(name) + ".fetched", now)
+            : moved;
     session.upsert(
         KeyedRow.in("sluice_fetched_place")
             .key("source", uri.address())
             .key("place", place)
             .set("name", file.name())
             .set("bytes", file.size())
-            .set("hidden", uri.moveTo().isEmpty())
+            .set("hidden", !place.equals(moved))
             .set("watched_until", now.plus(watched)));
     session.commitDurably();
     recent.put(place, now.plus(Stability.LONGEST_OPEN));
     connection.folder().move(file.name(), place);
   }
 
-  private String placeFor(String name, Instant now) throws IOException {
-    String usual =
-        uri.moveTo()
-            .map(folder -> folder + "/" + name)
-            .orElse(PathGlob.folderOf(name) + "." + PathGlob.nameOf(name) + ".fetched");
+  private String free(String usual, Instant now) throws IOException {
     String place = usual;
     for (long time = now.toEpochMilli(); connection.folder().sizeOf(place).isPresent(); time++) {
       place = usual + "." + time;

@@ -6,7 +6,6 @@ import io.sluice.internal.run.fetch.folder.FtpFolder;
 import io.sluice.internal.run.fetch.folder.LocalFolder;
 import io.sluice.internal.run.fetch.folder.SftpFolder;
 import io.sluice.internal.run.fetch.folder.SourceFolder;
-import io.sluice.internal.run.inbox.RemovedFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.function.Predicate;
@@ -18,7 +17,6 @@ final class SourceConnection {
   private final SourceUri uri;
   private final Settings settings;
   private final CamelContext context;
-  private final RemovedFiles removed = new RemovedFiles();
   private volatile @Nullable SourceFolder open;
   private volatile boolean ended;
 
@@ -46,7 +44,7 @@ final class SourceConnection {
       if (uri.folderIn(home).startsWith(settings.inbox())) {
         throw new IOException("it is in the inbox; name a subfolder of that in file.match");
       }
-      return new LocalFolder(uri.folderIn(home), removed);
+      return new LocalFolder(uri.folderIn(home));
     }
     if (context
             .getClassResolver()

@@ -53,7 +53,6 @@ public final class ArchiveUnpacker {
   private final Settings settings;
   private final Database database;
   private final FileArchiver archiver;
-  private final GrowingFiles growing;
   private final Clock clock;
   private final RunListener listener;
 
@@ -65,14 +64,12 @@ public final class ArchiveUnpacker {
       Settings settings,
       Database database,
       FileArchiver archiver,
-      GrowingFiles growing,
       Clock clock,
       RunListener listener) {
     this.clock = clock;
     this.settings = settings;
     this.database = database;
     this.archiver = archiver;
-    this.growing = growing;
     this.listener = listener;
   }
 
@@ -186,10 +183,6 @@ public final class ArchiveUnpacker {
       throws IOException {
     DataFile file = waiting.file();
     if (file.isUnchanged()) {
-      if (Files.isReadable(file.path())) {
-        // Its sender may only have stalled.
-        growing.keepOpen(file);
-      }
       Optional<Path> place = putAway(file.stamp(), reason, names);
       LOG.warn("{} was rejected: {}", file.name(), reason);
       Instant now = clock.instant();

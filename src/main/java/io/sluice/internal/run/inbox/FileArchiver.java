@@ -9,6 +9,7 @@ import io.sluice.internal.run.delivery.ArchivePlace;
 import io.sluice.internal.run.delivery.DataFile;
 import io.sluice.internal.run.delivery.Deliveries.Finished;
 import io.sluice.internal.run.delivery.Delivery;
+import io.sluice.internal.run.state.RunStatus;
 import io.sluice.internal.support.Folders;
 import java.io.IOException;
 import java.io.InputStream;
@@ -79,8 +80,16 @@ public final class FileArchiver {
     if (file != null) {
       // The marker goes first: left behind, it would vouch for the next file of that name.
       new Markers(inbox, names).removeThatOf(file.location());
-      moved = move(file, destination);
-      moved.ifPresent(place -> growing.watch(place, finished));
+      boolean isZip = finished.run() == ArchivePlace.NO_RUN;
+      boolean whole =
+          DataFile.isStaged(file.location()) || (isZip && finished.outcome() == RunStatus.DONE);
+      if (isZip && !whole && Files.isReadable(file.path())) {
+        // Its sender may only have stalled, and no delivery would lead to it after a restart.
+        moveByCopy(file, destination, false);
+      } else {
+        moved = move(file, destination, whole);
+        moved.ifPresent(place -> growing.watch(place, finished));
+      }
     }
     return Files.exists(destination.forWholeCopy())
         ? Optional.of(Files.move(destination.forWholeCopy(), destination.free()))
@@ -88,12 +97,13 @@ public final class FileArchiver {
   }
 
   /** Returns where the file itself lies now, as opposed to a copy of it. */
-  private Optional<Path> move(DataFile file, ArchivePlace destination) throws IOException {
+  private Optional<Path> move(DataFile file, ArchivePlace destination, boolean whole)
+      throws IOException {
     Path target = destination.free();
     try {
       Files.move(file.path(), target, ATOMIC_MOVE);
     } catch (AtomicMoveNotSupportedException onAnotherFileSystem) {
-      moveByCopy(file, destination);
+      moveByCopy(file, destination, whole);
       return Optional.empty();
     } catch (NoSuchFileException e) {
       if (Files.exists(file.path())) {
@@ -113,16 +123,18 @@ public final class FileArchiver {
     return Optional.of(target);
   }
 
-  private void moveByCopy(DataFile file, ArchivePlace destination) throws IOException {
+  private void moveByCopy(DataFile file, ArchivePlace destination, boolean whole)
+      throws IOException {
     try (InputStream in = Files.newInputStream(file.path())) {
       copy(in, destination);
     }
     Files.setLastModifiedTime(destination.forWholeCopy(), FileTime.from(file.modified()));
-    if (file.isUnchanged()) {
-      growing.keepOpen(file);
+    if (!file.isUnchanged()) {
+      Files.delete(destination.forWholeCopy());
+    } else if (whole) {
       Files.delete(file.path());
     } else {
-      Files.delete(destination.forWholeCopy());
+      growing.remove(file);
     }
   }
 

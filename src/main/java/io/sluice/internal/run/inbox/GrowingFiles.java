@@ -1,72 +1,78 @@
 package io.sluice.internal.run.inbox;
 
+import static io.sluice.internal.run.inbox.RemovedFiles.BETWEEN_LOOKS;
+import static io.sluice.internal.run.inbox.RemovedFiles.BETWEEN_SWEEPS;
+import static io.sluice.internal.run.inbox.RemovedFiles.MOST_RECENT;
+
 import io.sluice.internal.process.settings.Home;
+import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.process.value.PathGlob;
 import io.sluice.internal.run.delivery.ArchivePlace;
 import io.sluice.internal.run.delivery.DataFile;
 import io.sluice.internal.run.delivery.Deliveries;
 import io.sluice.internal.run.delivery.Deliveries.Finished;
 import io.sluice.internal.run.delivery.FileEnd;
+import io.sluice.internal.run.inbox.RemovedFiles.Grown;
+import io.sluice.internal.run.inbox.RemovedFiles.Reach;
 import io.sluice.internal.run.state.Failures;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
 import io.sluice.store.StoreException;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Watches the files that have lately left the inbox. A sender that had only stalled goes on writing
- * into its open file, wherever that lies by now, so one that grows goes back into the inbox. The
- * latest files are looked at each time, and the others of the {@link WatchPeriod} in a slow sweep.
+ * Watches the files that have left the inbox, for as long as they are there. A sender that had only
+ * stalled goes on writing into its open file, wherever that lies by now, so one that grows goes
+ * back into the inbox. The latest files are looked at each time, and the others in a slow sweep.
  * Thread-safe.
  */
 public final class GrowingFiles {
   private static final Logger LOG = LoggerFactory.getLogger(GrowingFiles.class);
-  private static final int MOST_WATCHED = 1000;
-  private static final Duration BETWEEN_SWEEPS = Duration.ofMinutes(10);
   private static final Duration SWEEP_TIME_PER_LOOK = Duration.ofMillis(500);
-  private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(1);
 
   private final Home home;
   private final Path inbox;
+  private final InboxNames names;
   private final Database database;
   private final Map<Path, Finished> watched = new LinkedHashMap<>();
-  private final RemovedFiles removed = new RemovedFiles();
-  private final WatchPeriod period;
+  private final RemovedFiles removed;
   private boolean knowsEarlierOnes;
   private long sweptTo = Long.MAX_VALUE;
   private long nextSweep = System.nanoTime();
   private long lastLook = System.nanoTime() - BETWEEN_LOOKS.toNanos();
 
-  public GrowingFiles(Home home, Path inbox, Database database, WatchPeriod period) {
-    this.period = period;
-    this.home = home;
-    this.inbox = inbox;
+  public GrowingFiles(Settings settings, InboxNames names, Database database) {
+    home = settings.home();
+    inbox = settings.inbox();
+    this.names = names;
     this.database = database;
+    removed = new RemovedFiles(inbox, Reach.SUBFOLDERS, RemovedFiles.keptFor(settings));
   }
 
   synchronized void watch(Path place, Finished file) {
     watched.remove(place);
     watched.put(place, file);
-    if (watched.size() > MOST_WATCHED) {
+    if (watched.size() > MOST_RECENT) {
       watched.remove(watched.keySet().iterator().next());
     }
   }
 
-  /** To be called before a file is deleted from the inbox. */
-  synchronized void keepOpen(DataFile file) throws IOException {
-    removed.keepOpen(file.path(), file.size(), null);
+  /** In place of deleting a file of which only a copy has been archived. */
+  void remove(DataFile file) throws IOException {
+    removed.remove(file.path(), file.size());
   }
 
   /** What fails is tried again at the next look. */
@@ -75,17 +81,35 @@ public final class GrowingFiles {
       return;
     }
     try {
+      boolean isFirst = !knowsEarlierOnes;
       sweep();
+      if (isFirst && sweptTo != Long.MAX_VALUE) {
+        // Otherwise a Sluice that is only ever run once would never get to the older files.
+        sweptTo = ThreadLocalRandom.current().nextLong(sweptTo) + 1;
+        sweep();
+      }
       for (Map.Entry<Path, Finished> entry : List.copyOf(watched.entrySet())) {
         if (mayGoBack(entry.getKey(), entry.getValue())) {
           takeBack(entry.getKey(), entry.getValue());
         }
       }
-      removed.copyBack();
+      removed.review(this::noteGrown);
     } catch (IOException | UncheckedIOException | StoreException e) {
       LOG.warn("A file that has grown may have to wait: {}", Failures.reasonOf(e));
     }
     lastLook = System.nanoTime();
+  }
+
+  /** By this note, the file gives only its new records. */
+  private boolean noteGrown(Grown file) {
+    String name = inbox.relativize(file.place()).toString().replace(File.separatorChar, '/');
+    if (names.meaningOf(name) instanceof InboxNames.Data data) {
+      try (Session session = database.session()) {
+        Deliveries.noteGrown(session, data.process(), name, file.bytes());
+        session.commit();
+      }
+    }
+    return true;
   }
 
   /** Goes on from where the last look has stopped, towards older files. */
@@ -94,15 +118,13 @@ public final class GrowingFiles {
     while (start - nextSweep >= 0 && System.nanoTime() - start < SWEEP_TIME_PER_LOOK.toNanos()) {
       List<Finished> files;
       try (Session session = database.session()) {
-        files = Deliveries.filesBefore(session, sweptTo, MOST_WATCHED);
+        files = Deliveries.filesBefore(session, sweptTo, MOST_RECENT);
       }
       for (int i = files.size() - 1; i >= 0; i--) {
         recall(files.get(i));
       }
       knowsEarlierOnes = true;
-      Instant now = Instant.now();
-      if (files.size() < MOST_WATCHED
-          || files.stream().allMatch(it -> isOlder(it, period.longest(), now))) {
+      if (files.size() < MOST_RECENT) {
         sweptTo = Long.MAX_VALUE;
         nextSweep = System.nanoTime() + BETWEEN_SWEEPS.toNanos();
       } else {
@@ -120,10 +142,6 @@ public final class GrowingFiles {
     }
   }
 
-  private static boolean isOlder(Finished file, Duration age, Instant when) {
-    return DataFile.touchedIn(file.stamp()).filter(it -> when.isAfter(it.plus(age))).isPresent();
-  }
-
   /** Whether it has grown, and nothing else has its name in the inbox. */
   private boolean mayGoBack(Path place, Finished file) {
     return file.end() != null
@@ -133,11 +151,7 @@ public final class GrowingFiles {
 
   private void takeBack(Path place, Finished file) throws IOException {
     FileEnd end = Objects.requireNonNull(file.end());
-    DataFile now = DataFile.at(place).orElse(null);
-    boolean grown =
-        now != null
-            && !isOlder(file, period.of(file.name(), end), now.modified())
-            && FileEnd.of(place, end.bytes()).filter(end::equals).isPresent();
+    boolean grown = FileEnd.of(place, end.bytes()).filter(end::equals).isPresent();
     try (Session session = database.session()) {
       // Another node may have taken it back, and put the whole file in the same place.
       if (grown && !Deliveries.hasLater(session, file, place.toFile().length())) {

@@ -55,7 +55,7 @@ public final class OpenFiles {
     return byFile;
   }
 
-  private static List<String> namesIn(Path folder) {
+  static List<String> namesIn(Path folder) {
     String[] names = folder.toFile().list();
     return names == null ? List.of() : List.of(names);
   }

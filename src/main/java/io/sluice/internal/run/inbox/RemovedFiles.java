@@ -1,82 +1,265 @@
 package io.sluice.internal.run.inbox;
 
-import io.sluice.internal.support.Digests;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
+import static java.util.Objects.requireNonNull;
+
+import io.sluice.internal.process.settings.Settings;
+import io.sluice.internal.run.delivery.FileEnd;
 import java.io.IOException;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps the latest files open that have left their folder, and so sees a sender that goes on
- * writing into one, wherever it lies by now. Thread-safe.
+ * Keeps the files that would otherwise be deleted or lost sight of, in a hidden folder beside them.
+ * That is on their own file system, so a sender that had only stalled goes on writing into the kept
+ * file. All that is known of one is in its name there, which outlasts a restart. Thread-safe.
  */
 public final class RemovedFiles {
+  public static final String FOLDER = ".sluice-taken";
+
+  /** So many of the latest files are looked at each time, and the others in a sweep. */
+  static final int MOST_RECENT = 1000;
+
+  static final Duration BETWEEN_LOOKS = Duration.ofSeconds(1);
+  static final Duration BETWEEN_SWEEPS = Duration.ofMinutes(10);
+
   private static final Logger LOG = LoggerFactory.getLogger(RemovedFiles.class);
-  private static final int MOST_KEPT_OPEN = 32;
 
-  private final Deque<Removed> removed = new ArrayDeque<>();
+  /** Far longer than a connection lives without traffic. */
+  private static final Duration SHORTEST_KEPT = Duration.ofDays(7);
 
-  private record Removed(
-      Path place, FileChannel content, long bytes, long since, @Nullable Runnable instead) {}
+  /** When it was taken, a random number, the bytes that were read, and their checksum. */
+  private static final Pattern LABEL =
+      Pattern.compile("(\\d{1,18})-\\d+-(\\d{1,18})-(\\d{1,18}|none)(?:_(.+))?", Pattern.DOTALL);
+
+  private static final int LONGEST_NAME_BYTES = 255;
+
+  private final Path root;
+  private final Reach reach;
+  private final Duration keptFor;
+  private final NavigableSet<Kept> recent =
+      new TreeSet<>(Comparator.comparingLong(Kept::since).thenComparing(Kept::path));
+  private long nextLook = System.nanoTime();
+  private long nextSweep = System.nanoTime();
+
+  /** Which folders files are taken from. */
+  public enum Reach {
+    FOLDER_ONLY,
+    SUBFOLDERS,
+    LINKED_FOLDERS_TOO
+  }
 
   /**
-   * To be called before a file is moved or deleted.
+   * A file that has grown.
    *
-   * @param bytes how much of it has been read
-   * @param instead what to do if it grows, where it must not come back
+   * @param place where it was taken from
+   * @param bytes how much of it was read
+   * @param resumable whether it was kept as such, and what was read is still its start
    */
-  public synchronized void keepOpen(Path place, long bytes, @Nullable Runnable instead)
-      throws IOException {
-    // Elsewhere the name of an open file stays taken.
-    if (place.getFileSystem().supportedFileAttributeViews().contains("unix")) {
-      removed.add(new Removed(place, FileChannel.open(place), bytes, System.nanoTime(), instead));
+  public record Grown(Path place, long bytes, boolean resumable) {}
+
+  private record Kept(Path path, Path place, long since, long bytes, String checksum) {}
+
+  public RemovedFiles(Path root, Reach reach, Duration keptFor) {
+    this.root = root;
+    this.reach = reach;
+    this.keptFor = keptFor;
+  }
+
+  /** How long a file is kept only because its sender may go on writing to it. */
+  public static Duration keptFor(Settings settings) {
+    return Collections.max(List.of(SHORTEST_KEPT, settings.retention()));
+  }
+
+  /** In place of deleting a file, of which so many bytes have been read. */
+  synchronized void remove(Path file, long bytes) throws IOException {
+    Kept kept = prepare(file, bytes, true);
+    Files.move(file, kept.path(), ATOMIC_MOVE);
+    watch(kept);
+  }
+
+  /** For a file that someone else is about to move or delete. */
+  public synchronized void keep(Path file, long bytes, boolean resumable) throws IOException {
+    Kept kept = prepare(file, bytes, resumable);
+    try {
+      Files.createLink(kept.path(), file);
+    } catch (FileSystemException | UnsupportedOperationException noLink) {
+      // Some shares have no hard links, and Linux refuses one to a file of another user.
+      swapForCopy(file, kept.path());
     }
-    if (removed.size() > MOST_KEPT_OPEN) {
-      removed.remove().content().close();
+    watch(kept);
+  }
+
+  static void swapForCopy(Path file, Path original) throws IOException {
+    Path copy = original.resolveSibling("." + UUID.randomUUID() + ".part");
+    try {
+      Files.copy(file, copy, COPY_ATTRIBUTES);
+      Files.move(file, original, ATOMIC_MOVE);
+      Files.move(copy, file);
+    } finally {
+      Files.deleteIfExists(copy);
     }
   }
 
-  /** Puts a copy of each file that has grown where it was, once that name is free. */
-  public synchronized void copyBack() throws IOException {
-    removed.removeIf(file -> !file.content().isOpen());
-    for (Removed file : List.copyOf(removed)) {
-      boolean grown = file.content().size() > file.bytes();
-      if (grown && file.instead() != null) {
-        forget(file);
-        file.instead().run();
-      } else if (grown && Files.notExists(file.place(), LinkOption.NOFOLLOW_LINKS)) {
-        copyBack(file);
-      } else if (System.nanoTime() - file.since() > WatchPeriod.SHORTEST.toNanos()) {
-        forget(file);
+  private static Kept prepare(Path file, long bytes, boolean resumable) throws IOException {
+    Path folder = file.resolveSibling(FOLDER);
+    if (Files.isSymbolicLink(folder)) {
+      throw new IOException(folder + " is a link, and not followed");
+    }
+    long now = System.currentTimeMillis();
+    String checksum = resumable ? checksumOf(file, bytes) : "none";
+    int random = ThreadLocalRandom.current().nextInt(1_000_000);
+    String label = now + "-" + random + "-" + bytes + "-" + checksum;
+    String name = String.valueOf(file.getFileName());
+    boolean fits = (label + "_" + name).getBytes(UTF_8).length <= LONGEST_NAME_BYTES;
+    Path path = folder.resolve(label + (fits ? "_" : "/") + name);
+    Files.createDirectories(requireNonNull(path.getParent()));
+    return new Kept(path, file, now, bytes, checksum);
+  }
+
+  private static String checksumOf(Path file, long bytes) {
+    return FileEnd.of(file, bytes).map(end -> Long.toString(end.tail())).orElse("0");
+  }
+
+  private void watch(Kept kept) {
+    recent.add(kept);
+    if (recent.size() > MOST_RECENT) {
+      recent.pollFirst();
+    }
+  }
+
+  /**
+   * Puts each file that has grown back once its name is free, and deletes the others when their
+   * time is over. A failure with one file is thrown after the others have had their turn.
+   *
+   * @param comesBack is told of a file first. If it says no, it has reported the file, which goes
+   */
+  public synchronized void review(Predicate<Grown> comesBack) throws IOException {
+    long start = System.nanoTime();
+    if (start - nextLook < 0) {
+      return;
+    }
+    nextLook = start + BETWEEN_LOOKS.toNanos();
+    List<Kept> files = List.copyOf(recent);
+    if (start - nextSweep >= 0) {
+      files = all();
+      files.forEach(this::watch);
+      nextSweep = start + BETWEEN_SWEEPS.toNanos();
+    }
+    OpenFiles open = new OpenFiles();
+    IOException failure = null;
+    for (Kept file : files) {
+      try {
+        review(file, comesBack, open);
+      } catch (NoSuchFileException takenByAnotherNode) {
+        recent.remove(file);
+      } catch (IOException e) {
+        failure = e;
       }
     }
+    if (failure != null) {
+      throw failure;
+    }
   }
 
-  private void copyBack(Removed file) throws IOException {
-    Path place = file.place();
-    Path partial = place.resolveSibling("." + Digests.of(place.toString()) + ".part");
-    long bytes =
-        Files.copy(
-            Channels.newInputStream(file.content().position(0)),
-            partial,
-            StandardCopyOption.REPLACE_EXISTING);
-    Files.move(partial, place);
-    removed.remove(file);
-    removed.add(new Removed(place, file.content(), bytes, System.nanoTime(), null));
-    LOG.warn("{} has grown after it was taken, and is back in its folder", place.getFileName());
+  private void review(Kept file, Predicate<Grown> comesBack, OpenFiles open) throws IOException {
+    if (Files.size(file.path()) <= file.bytes()) {
+      if (Instant.ofEpochMilli(file.since()).plus(keptFor).isBefore(Instant.now())
+          && !open.isBeingWritten(file.path())) {
+        forget(file);
+      }
+    } else if (Files.notExists(file.place(), NOFOLLOW_LINKS)) {
+      boolean resumable = checksumOf(file.path(), file.bytes()).equals(file.checksum());
+      if (comesBack.test(new Grown(file.place(), file.bytes(), resumable))) {
+        Files.move(file.path(), file.place());
+        LOG.warn("{} has grown after it was taken, and is back in its folder", file.place());
+      }
+      forget(file);
+    }
   }
 
-  private void forget(Removed file) throws IOException {
-    removed.remove(file);
-    file.content().close();
+  private void forget(Kept file) throws IOException {
+    Files.deleteIfExists(file.path());
+    recent.remove(file);
+    Path folder = requireNonNull(file.path().getParent());
+    if (!folder.endsWith(FOLDER)) {
+      Files.deleteIfExists(folder);
+    }
+  }
+
+  private List<Kept> all() throws IOException {
+    List<Kept> found = new ArrayList<>();
+    // With the dot, the root itself may be a link.
+    Path start = root.resolve(".");
+    Files.walkFileTree(
+        start,
+        reach == Reach.LINKED_FOLDERS_TOO ? Set.of(FileVisitOption.FOLLOW_LINKS) : Set.of(),
+        Integer.MAX_VALUE,
+        new SimpleFileVisitor<>() {
+          @Override
+          public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes any) {
+            if (folder.endsWith(FOLDER)) {
+              addFilesOf(root.resolve(start.relativize(folder)), found);
+            }
+            boolean hidden = String.valueOf(folder.getFileName()).startsWith(".");
+            return folder.equals(start) || (reach != Reach.FOLDER_ONLY && !hidden)
+                ? FileVisitResult.CONTINUE
+                : FileVisitResult.SKIP_SUBTREE;
+          }
+
+          @Override
+          public FileVisitResult visitFileFailed(Path goneOrNotOurs, IOException any) {
+            return FileVisitResult.CONTINUE;
+          }
+        });
+    return found;
+  }
+
+  private static void addFilesOf(Path folder, List<Kept> found) {
+    for (String entry : OpenFiles.namesIn(folder)) {
+      Matcher label = LABEL.matcher(entry);
+      if (!label.matches()) {
+        continue;
+      }
+      Path path = folder.resolve(entry);
+      String own = label.group(4);
+      if (own == null && Files.isSymbolicLink(path)) {
+        continue;
+      }
+      for (String name : own == null ? OpenFiles.namesIn(path) : List.of(own)) {
+        found.add(
+            new Kept(
+                own == null ? path.resolve(name) : path,
+                folder.resolveSibling(name),
+                Long.parseLong(label.group(1)),
+                Long.parseLong(label.group(2)),
+                label.group(3)));
+      }
+    }
   }
 }

@@ -4,7 +4,6 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import io.sluice.internal.process.value.PathGlob;
 import io.sluice.internal.run.inbox.OpenFiles;
-import io.sluice.internal.run.inbox.RemovedFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -12,6 +11,7 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,21 +21,15 @@ import java.util.OptionalLong;
 /** A folder of this machine, or one that is mounted on it. */
 public final class LocalFolder implements SourceFolder {
   private final Path root;
-  private final RemovedFiles removed;
   private OpenFiles open = new OpenFiles();
 
-  /**
-   * A move to another file system is a copy, so {@code removed} watches the file that it deletes.
-   */
-  public LocalFolder(Path root, RemovedFiles removed) {
-    this.removed = removed;
+  public LocalFolder(Path root) {
     this.root = root;
   }
 
   @Override
   public List<Item> list(String folder) throws IOException {
     open = new OpenFiles();
-    removed.copyBack();
     List<Item> items = new ArrayList<>();
     try (DirectoryStream<Path> entries = Files.newDirectoryStream(root.resolve(folder))) {
       for (Path entry : entries) {
@@ -81,12 +75,19 @@ public final class LocalFolder implements SourceFolder {
 
   @Override
   public void move(String path, String target) throws IOException {
+    Files.createDirectories(root.resolve(PathGlob.folderOf(target)));
+    Files.move(root.resolve(path), root.resolve(target));
+  }
+
+  @Override
+  public boolean copyIfOnOtherFileSystem(String path, String target) throws IOException {
     Path file = root.resolve(path);
     Path folder = Files.createDirectories(root.resolve(PathGlob.folderOf(target)));
-    if (!Files.getFileStore(file).equals(Files.getFileStore(folder))) {
-      removed.keepOpen(file, Files.size(file), null);
+    if (Files.getFileStore(file).equals(Files.getFileStore(folder))) {
+      return false;
     }
-    Files.move(file, root.resolve(target));
+    Files.copy(file, root.resolve(target), StandardCopyOption.COPY_ATTRIBUTES, NOFOLLOW_LINKS);
+    return true;
   }
 
   @Override

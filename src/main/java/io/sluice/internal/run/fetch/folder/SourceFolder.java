@@ -36,6 +36,11 @@ public interface SourceFolder extends Closeable {
   /** Creates the target's folder, and fails if the target exists. */
   void move(String path, String target) throws IOException;
 
+  /** Copies a file if a move would part it from a sender that has it open. Says whether it has. */
+  default boolean copyIfOnOtherFileSystem(String path, String target) throws IOException {
+    return false;
+  }
+
   /** False also if there is no way to know. */
   default boolean isBeingWritten(String path) {
     return false;

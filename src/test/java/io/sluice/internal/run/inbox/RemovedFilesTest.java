@@ -1,0 +1,84 @@
+package io.sluice.internal.run.inbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.APPEND;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sluice.internal.run.inbox.RemovedFiles.Grown;
+import io.sluice.internal.run.inbox.RemovedFiles.Reach;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@EnabledOnOs(OS.LINUX)
+class RemovedFilesTest {
+  private static final Duration OVER = Duration.ofDays(-1);
+
+  @TempDir private Path root;
+  private final List<Grown> told = new ArrayList<>();
+
+  private RemovedFiles started(Duration keptFor) {
+    return new RemovedFiles(root, Reach.SUBFOLDERS, keptFor);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {5, 255})
+  void fileThatHasGrownOutlastsItsTimeUntilItsNameIsFree(int nameLength) throws IOException {
+    Path folder = Files.createDirectory(root.resolve("north"));
+    Path file = Files.writeString(folder.resolve("a".repeat(nameLength)), "1\n");
+    try (OutputStream sender = Files.newOutputStream(file, APPEND)) {
+      started(OVER).remove(file, 2);
+      sender.write("2\n".getBytes(UTF_8));
+    }
+    Files.writeString(file, "the next\n");
+    started(OVER).review(told::add);
+    assertThat(file).hasContent("the next\n");
+
+    Files.delete(file);
+    started(OVER).review(told::add);
+
+    assertThat(file).hasContent("1\n2\n");
+    assertThat(told).containsExactly(new Grown(file, 2, true));
+    assertThat(folder.resolve(RemovedFiles.FOLDER)).isEmptyDirectory();
+  }
+
+  @Test
+  void fileIsDeletedWhenItsTimeIsOverAndItsSenderHasClosedIt() throws IOException {
+    Path file = Files.writeString(root.resolve("a"), "1\n");
+    Path kept = root.resolve(RemovedFiles.FOLDER);
+    try (OutputStream sender = Files.newOutputStream(file, APPEND)) {
+      started(OVER).remove(file, 2);
+      started(OVER).review(told::add);
+      sender.flush();
+    }
+    started(Duration.ofDays(1)).review(told::add);
+    assertThat(kept).isNotEmptyDirectory();
+
+    started(OVER).review(told::add);
+
+    assertThat(kept).isEmptyDirectory();
+    assertThat(told).isEmpty();
+  }
+
+  @Test
+  void withoutALinkTheSendersFileIsKeptAndACopyTakesItsPlace() throws IOException {
+    Path file = Files.writeString(root.resolve("a"), "1\n");
+    try (OutputStream sender = Files.newOutputStream(file, APPEND)) {
+      RemovedFiles.swapForCopy(file, root.resolve("kept"));
+      sender.write("2\n".getBytes(UTF_8));
+    }
+    assertThat(file).hasContent("1\n");
+    assertThat(root.resolve("kept")).hasContent("1\n2\n");
+    assertThat(root.toFile().list()).containsExactlyInAnyOrder("a", "kept");
+  }
+}
