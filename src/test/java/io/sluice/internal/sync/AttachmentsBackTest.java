@@ -183,6 +183,24 @@ class AttachmentsBackTest extends WithCatalog {
   }
 
   @Test
+  void aLateUploadWhoseNewNameDoesNotFitTheMatchLeavesNoCopy() {
+    start();
+    catalog.attach(unid, "older.doc", "new".getBytes(UTF_8));
+    domino.clock().advance(Duration.ofHours(1));
+    replace("new");
+    domino.fail(DominoFault.LOSE, DominoCall.UPLOAD, 1);
+    assertThat(sync()).last().asString().contains("failed");
+    syncAndRest();
+    domino.clock().advance(Duration.ofHours(1));
+    catalog.attach(unid, "ATT4F2QZ", "new".getBytes(UTF_8));
+    catalog.attach(unid, "theirs.doc", "own".getBytes(UTF_8));
+    syncAndRest();
+    assertThat(files()).containsExactly("a.txt=new", "older.doc=new", "theirs.doc=own");
+    assertThat(home.rows("select name from file")).containsExactly("a.txt");
+    assertAtRest();
+  }
+
+  @Test
   void aFileThatIsRenamedInDominoIsNotTakenForALateUpload() {
     start();
     sendTwice("new");

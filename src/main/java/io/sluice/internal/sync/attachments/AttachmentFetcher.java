@@ -229,11 +229,15 @@ public final class AttachmentFetcher implements AutoCloseable {
     try {
       listed = lister.list(document, before);
       AttachmentRows rows = new AttachmentRows(document, before, downloader, maxMegapixels);
+      List<AttachedFile> unmatched =
+          listed.stream()
+              .filter(file -> rules.stream().noneMatch(rule -> rule.match().matches(file.name())))
+              .toList();
       List<List<RowEdit>> edits = new ArrayList<>();
       for (int i = 0; i < rules.size(); i++) {
         FileMerger merger = wayBack.mergers().get(i);
         if (merger != null) {
-          edits.add(merger.merge(rows, listed, domino.startTime().orElseGet(run::now)));
+          edits.add(merger.merge(rows, listed, unmatched, domino.startTime().orElseGet(run::now)));
         } else if (merged.getsDependentRows()) {
           edits.add(
               rows.edits(

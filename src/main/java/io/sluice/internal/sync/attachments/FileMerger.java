@@ -82,8 +82,13 @@ final class FileMerger {
     return DependentLinks.ofFile(table, name);
   }
 
-  /** Notes what is to be sent, and returns the edits of the table's rows. */
-  List<RowEdit> merge(AttachmentRows rows, List<AttachedFile> files, Instant now) {
+  /**
+   * Notes what is to be sent, and returns the edits of the table's rows.
+   *
+   * @param unmatched those of the files that belong into no table
+   */
+  List<RowEdit> merge(
+      AttachmentRows rows, List<AttachedFile> files, List<AttachedFile> unmatched, Instant now) {
     for (AttachedFile file : rows.inOrder(rule, files)) {
       listed.put(file.name(), file);
       rows.digestOf(rule, file).ifPresent(digest -> inDomino.put(file.name(), digest));
@@ -91,11 +96,12 @@ final class FileMerger {
     if (inDomino.size() < listed.size()) {
       return List.of();
     }
+    LateUploads late =
+        new LateUploads(table, document.startsAnew() ? Agreement.NONE : base, inDomino, now);
+    unmatched.forEach(file -> listIfLateUpload(file, rows, late, now));
     Set<String> names = new LinkedHashSet<>(listed.keySet());
     names.addAll(new TreeSet<>(stored.keySet()));
     Map<String, MergeDecision> decisions = new HashMap<>();
-    LateUploads late =
-        new LateUploads(table, document.startsAnew() ? Agreement.NONE : base, inDomino, now);
     names.forEach(name -> decisions.put(name, decide(name, isLateUpload(name, late, now))));
     late.keepIn(merge);
     merge.agree(DependentLinks.ofFileList(table), ValuePair.EMPTY);
@@ -127,6 +133,30 @@ final class FileMerger {
     }
     rest.values().forEach(gone -> gone.forEach(row -> edits.add(new RowEdit.Delete(row))));
     return edits;
+  }
+
+  /**
+   * Domino may give a late upload a name that does not fit the match. Other such files are not
+   * Sluice's, so one is read only if its time and size fit, or if a pull has noted it for removal.
+   */
+  private void listIfLateUpload(
+      AttachedFile file, AttachmentRows rows, LateUploads late, Instant now) {
+    String name = file.name();
+    boolean noted = base.values().containsKey(linkOf(name)) && !stored.containsKey(name);
+    boolean fits =
+        file.time() != null
+            && late.namesAwaitedAt(file.time()).stream()
+                .map(listed::get)
+                .anyMatch(sent -> sent != null && Objects.equals(sent.size(), file.size()));
+    String digest = noted || fits ? rows.digestOf(rule, file).orElse(null) : null;
+    if (digest != null && !late.namesOf(digest, Instant.MIN).isEmpty()) {
+      listed.put(name, file);
+      inDomino.put(name, digest);
+      if (!noted && !isLateUpload(name, late, now)) {
+        listed.remove(name);
+        inDomino.remove(name);
+      }
+    }
   }
 
   private static void move(List<@Nullable Object[]> rows, long position, List<RowEdit> edits) {

@@ -67,6 +67,14 @@ final class LateUploads {
         .toList();
   }
 
+  /** The names of those that had been given up on by that time. */
+  List<String> namesAwaitedAt(Instant time) {
+    return uploads.stream()
+        .filter(upload -> !time.isBefore(upload.deadline().minus(LONGEST_DELAY)))
+        .map(Upload::name)
+        .toList();
+  }
+
   /** Passes those that may still arrive on to the next agreement. */
   void keepIn(DependentMerge merge) {
     for (Upload upload : uploads) {
