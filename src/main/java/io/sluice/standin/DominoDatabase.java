@@ -6,6 +6,7 @@ import io.sluice.internal.standin.DominoField;
 import io.sluice.standin.DominoDocument.Attachment;
 import java.nio.ByteBuffer;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
@@ -17,12 +18,15 @@ import java.util.Random;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /**
  * The documents behind one scope of the Domino stand-in, as Notes users, agents and other replicas
  * change them. Thread-safe. An unknown UNID is an {@link IllegalArgumentException}.
  */
 public final class DominoDatabase {
+  private static final String NOTES_USER = "CN=Notes User/O=StandIn";
+
   private final DominoClock clock;
   private final DominoDesign design = new DominoDesign();
   private final Map<String, DominoDocument> documents = new LinkedHashMap<>();
@@ -30,6 +34,8 @@ public final class DominoDatabase {
   private final Map<String, Instant> deletionTimes = new LinkedHashMap<>();
   private final Set<String> hidden = new HashSet<>();
   private final Set<String> damaged = new HashSet<>();
+  private final Map<String, List<String>> editors = new HashMap<>();
+  private String editor = NOTES_USER;
   private final Random unids = new Random();
   private Consumer<ObjectNode> onSave = items -> {};
   private int lastNoteId = 2302;
@@ -263,6 +269,21 @@ public final class DominoDatabase {
         .toList();
   }
 
+  /** Makes saves in a user's name, with no other save between them. */
+  synchronized <T> T as(String user, Supplier<T> saves) {
+    editor = user;
+    try {
+      return saves.get();
+    } finally {
+      editor = NOTES_USER;
+    }
+  }
+
+  /** Who has saved a document, as in {@code $UpdatedBy}: once for each series of saves. */
+  synchronized List<String> editorsOf(String unid) {
+    return List.copyOf(editors.getOrDefault(unid, List.of()));
+  }
+
   DominoDesign design() {
     return design;
   }
@@ -295,6 +316,10 @@ public final class DominoDatabase {
             items,
             attachments);
     documents.put(saved.unid(), saved);
+    List<String> names = editors.computeIfAbsent(saved.unid(), any -> new ArrayList<>(1));
+    if (names.isEmpty() || !names.get(names.size() - 1).equals(editor)) {
+      names.add(editor);
+    }
     return saved;
   }
 }

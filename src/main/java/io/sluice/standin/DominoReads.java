@@ -1,6 +1,7 @@
 package io.sluice.standin;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.sluice.internal.standin.DominoErrorReply;
 import io.sluice.internal.standin.DominoReply;
@@ -168,12 +169,17 @@ record DominoReads(DominoExchange exchange, DominoDatabase database, DominoClock
     if (exchange.has(DominoQuirk.NO_FORMULA)) {
       throw new DominoErrorReply(403, "The user may not run formulas");
     }
-    if (!DominoExchange.text(body, "formula").strip().equalsIgnoreCase("@Now")) {
-      throw new DominoErrorReply(501, "The only formula here is @Now");
-    }
+    String formula = DominoExchange.text(body, "formula").strip();
+    String unid = body.path("unid").asText("");
     ObjectNode reply = DominoJson.object().set("request", body);
-    ObjectNode result = reply.putArray("result").addObject().put("unid", "");
-    result.putArray("result").add(exchange.json().time(clock.now(), -5));
+    ArrayNode values = reply.putArray("result").addObject().put("unid", unid).putArray("result");
+    if (formula.equalsIgnoreCase("@Now")) {
+      values.add(exchange.json().time(clock.now(), -5));
+    } else if (formula.equalsIgnoreCase("$UpdatedBy")) {
+      database.editorsOf(visible(unid).unid()).forEach(values::add);
+    } else {
+      throw new DominoErrorReply(501, "The only formulas here are @Now and $UpdatedBy");
+    }
     return DominoReply.of(reply);
   }
 

@@ -20,19 +20,20 @@ record DominoWrites(DominoExchange exchange, DominoDatabase database, DominoRead
       throw new DominoErrorReply(403, "The mode's delete formula does not allow that");
     }
     // Nothing may come between the look at a revision and the save.
-    synchronized (database) {
-      return switch (call) {
-        case CREATE -> create();
-        case BULK_CREATE -> createAll();
-        case PUT -> put();
-        case PATCH -> update(exchange.body());
-        case DELETE -> delete();
-        case BULK_DELETE -> deleteAll();
-        case UPLOAD -> upload();
-        case DETACH -> detach();
-        default -> throw new IllegalArgumentException(call + " writes nothing");
-      };
-    }
+    return database.as(
+        DominoLogins.USER,
+        () ->
+            switch (call) {
+              case CREATE -> create();
+              case BULK_CREATE -> createAll();
+              case PUT -> put();
+              case PATCH -> update(exchange.body());
+              case DELETE -> delete();
+              case BULK_DELETE -> deleteAll();
+              case UPLOAD -> upload();
+              case DETACH -> detach();
+              default -> throw new IllegalArgumentException(call + " writes nothing");
+            });
   }
 
   private DominoReply create() {

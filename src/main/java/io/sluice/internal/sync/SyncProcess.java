@@ -47,6 +47,7 @@ import io.sluice.internal.sync.tables.SyncInstaller;
 import io.sluice.internal.sync.tables.SyncTables;
 import io.sluice.internal.sync.tables.TableContinuity;
 import io.sluice.internal.sync.tables.UnloggedChanges;
+import io.sluice.internal.sync.write.UnknownWrites;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -74,6 +75,9 @@ final class SyncProcess implements PreparedProcess {
 
   /** Whether the latest pull has been through all documents. */
   private volatile boolean pullHasReadAll;
+
+  /** Whether no push has followed a complete pull since the start. */
+  private volatile boolean followsStart = true;
 
   SyncProcess(
       SyncDefinition definition, Preparation preparation, SharedHttpClient http, LogonGuard logon) {
@@ -184,18 +188,23 @@ final class SyncProcess implements PreparedProcess {
     FormCheck form = new FormCheck(definition, domino.form(), domino);
     form.requireMappedItems();
     SyncTables tables = tablesFor(run);
-    new Restores(run, definition, tables).notice();
+    Restores restores = new Restores(run, definition, tables);
+    restores.notice();
+    UnknownWrites unknown = new UnknownWrites(restores, tables.agreements(), domino, followsStart);
     if (SyncDirection.of(run) == SyncDirection.PULL) {
       new UnloggedChanges(run, definition, tables).noticeCascades();
       pullHasReadAll = false;
-      return new PullRun(run, mapping, tables, domino, deletions, () -> pullHasReadAll = true);
+      return new PullRun(
+          run, mapping, tables, domino, deletions, unknown, () -> pullHasReadAll = true);
     }
     form.requireOriginItem();
+    followsStart = followsStart && !pullHasReadAll;
     return new PushRun(
         run,
         mapping,
         tables,
         domino,
+        unknown,
         pullHasReadAll,
         operation -> answers.computeIfAbsent(operation, any -> new AmbiguousAnswers()));
   }

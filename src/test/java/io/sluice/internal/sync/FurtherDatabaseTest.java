@@ -145,7 +145,7 @@ class FurtherDatabaseTest extends WithCatalog {
   void aTableOfChildRowsThatIsRestoredSendsNoOldValues() {
     assumeTrue(Set.of(Target.MARIADB, Target.POSTGRES).contains(target()));
     home.useTarget(target());
-    define(ONE_WAY, PRICES + "    owner: both");
+    define(ONE_WAY, PRICES + "    owner: both", "conflicts: sql");
     String unid = product("A", "Price", List.of(1, 2));
     syncAndRest();
     home.execute("create table dump as select * from price");

@@ -2,7 +2,13 @@ package io.sluice.internal.sync;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.Sluice;
+import io.sluice.internal.operate.control.ManualTrigger;
+import io.sluice.internal.operate.kinds.SyncConflicts;
 import io.sluice.internal.store.TargetSession;
+import io.sluice.internal.sync.definition.SyncSide;
+import io.sluice.standin.DominoCall;
+import io.sluice.standin.DominoQuirk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +18,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Backups that come back as a server's files do: with the same triggers, none of which fires. */
 class RestoredDatabaseTest extends WithCatalog {
@@ -104,10 +111,10 @@ class RestoredDatabaseTest extends WithCatalog {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"BOTH", "ONE_DATABASE"})
+  @EnumSource(names = {"BOTH", "ONE_DATABASE", "ONE_DATABASE_AND_HOME"})
   void whatWasSentSinceTheBackupIsNotReverted(Restored restored) throws IOException {
     prepare(restored);
-    String owned = synced();
+    String owned = synced("conflicts: sql");
     product("B");
     String pending = product("C");
     syncAndRest();
@@ -127,6 +134,138 @@ class RestoredDatabaseTest extends WithCatalog {
     assertThat(itemsOf(pending, "Title")).isEqualTo("title C");
     assertThat(rows("title")).contains("newer");
     assertThat(home.openErrors()).containsExactlyInAnyOrder("A,CONFLICT", "C,CONFLICT");
+  }
+
+  @Test
+  void dominoShowsThatAnEditWhichWasUnsentAtTheBackupHasBeenSent() throws IOException {
+    String unid = synced();
+    home.execute("update item set title = 'for a while'");
+    backUp();
+    syncAndRest();
+    home.execute("update item set title = 'title A'");
+    syncAndRest();
+    restore(Restored.ONE_DATABASE_AND_HOME);
+
+    assertThat(sync().get(0)).contains("Sluice's database has been restored");
+    assertThat(itemsOf(unid, "Title")).isEqualTo("title A");
+    assertThat(home.openErrors()).containsExactly("A,CONFLICT");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void anEditInDominoWhileSluiceIsStoppedIsNoRestore(boolean runsFormulas) {
+    String unid = synced();
+    home.execute("update item set stock = 6");
+    syncAndRest();
+    restart();
+    domino.quirk(DominoQuirk.NO_FORMULA, !runsFormulas);
+    edit(unid, "Stock", 9);
+
+    assertThat(sync()).noneMatch(run -> run.contains("restored") || run.contains("failed"));
+    assertThat(itemsOf(unid, "Stock")).isEqualTo("6");
+    assertThat(calls()).containsOnlyOnce(DominoCall.FORMULA);
+
+    edit(unid, "Stock", 9);
+    sync();
+    assertThat(calls()).contains(DominoCall.PATCH).doesNotContain(DominoCall.FORMULA);
+  }
+
+  @Test
+  void aWriteOfAnotherSyncAsTheSameUserIsNoRestore() {
+    String unid = synced();
+    home.process(
+        "other",
+        """
+        kind: sync
+        domino: {url: "%s", scope: catalog, user: demo, password: demo}
+        form: Product
+        table: other
+        columns: {color: {item: Color, type: text, owner: sql}}
+        """
+            .formatted(domino.url()));
+    restart();
+    syncOther();
+    home.execute("update other set color = 'red'");
+    syncOther();
+    assertThat(itemsOf(unid, "Color")).isEqualTo("red");
+    restart();
+    home.execute("update item set stock = 6");
+
+    assertThat(sync()).noneMatch(run -> run.contains("restored"));
+    assertThat(itemsOf(unid, "Stock")).isEqualTo("6");
+  }
+
+  private void syncOther() {
+    new ManualTrigger(home.settings(), Sluice.kinds(), "other")
+        .trigger(home.database(), false, false, "ada", MORNING);
+    settle();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"sql", "domino"})
+  void onlyAnOperatorDecidesTheConflictOfARestore(String winner) throws IOException {
+    String unid = synced("conflicts: " + winner);
+    backUp();
+    home.execute("update item set stock = 7");
+    syncAndRest();
+    restore(Restored.ONE_DATABASE);
+
+    syncAndRest();
+    restart();
+    syncFully();
+    assertThat(itemsOf(unid, "Stock")).isEqualTo("7");
+    assertThat(rows("stock")).containsExactly("5");
+
+    new SyncConflicts(home.settings(), home.database())
+        .settle(heldId(), SyncSide.DOMINO, false, "ada", MORNING);
+    settle();
+    assertThat(rows("stock")).containsExactly("7");
+
+    edit(unid, "Title", "domino");
+    home.execute("update item set title = 'sql'");
+    syncAndRest();
+    assertThat(rows("title")).containsExactly(winner).containsExactly(itemsOf(unid, "Title"));
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"SLUICE", "ONE_DATABASE"})
+  void aRowThatHadNoDocumentAtTheBackupOverwritesNone(Restored restored) throws IOException {
+    prepare(restored);
+    define(TWO_WAY, "key: [no]", "create: true", "conflicts: sql");
+    syncAndRest();
+    home.execute("insert into item (no, title) values ('A', 'old')");
+    backUp();
+    syncAndRest();
+    String unid = catalog.unids().get(0);
+    edit(unid, "Title", "newer");
+    restore(restored);
+
+    syncAndRest();
+    syncAndRest();
+    assertThat(itemsOf(unid, "Title")).isEqualTo("newer");
+    assertThat(home.openErrors()).containsExactly("A,CONFLICT");
+
+    edit(unid, "Title", "old");
+    syncAndRest();
+    syncAndRest();
+    String later = product("B");
+    home.execute("insert into item (no, title) values ('B', 'from SQL')");
+    syncAndRest();
+    assertThat(itemsOf(later, "Title")).isEqualTo("from SQL");
+  }
+
+  @Test
+  void aTableThatIsRestoredWithoutItsTriggersOverwritesNothing() {
+    String unid = synced("conflicts: sql");
+    home.execute("create table dump as select * from item");
+    edit(unid, "Title", "newer");
+    syncAndRest();
+    restart();
+    home.execute("drop table item", "create table item as select * from dump");
+
+    assertThat(sync().get(0)).contains("item has been restored");
+    assertThat(itemsOf(unid, "Title")).isEqualTo("newer");
+    assertThat(home.openErrors()).containsExactly("A,CONFLICT");
   }
 
   @ParameterizedTest

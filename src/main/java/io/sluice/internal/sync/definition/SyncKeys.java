@@ -72,7 +72,7 @@ final class SyncKeys {
               ValueType.oneOf(List.of("hold", "domino", "sql")),
               "hold",
               "Which side wins a conflict. With hold, a person decides.")
-          .details("With `domino` or `sql`, that side wins every conflict.");
+          .details("With `domino` or `sql`, that side wins every conflict but those of a restore.");
   static final Key<Boolean> CREATE = Key.flag("create", "Whether a new row makes a document.");
   static final Key<Boolean> DELETE =
       Key.flag("delete", "Whether a deleted row deletes its document.");

@@ -279,6 +279,17 @@ public final class DominoClient {
         http, DominoHttp.Call.of("GET", "/scope/access", null), Set.of(403, 404, 405, 501));
   }
 
+  /** The values of a formula for a document, or a missing node if the server does not run it. */
+  public JsonNode evaluate(String formula, String unid) {
+    ObjectNode body = StrictJson.object().put("type", "domino").put("formula", formula);
+    body.put("unid", unid).put("save", false).put("user", "");
+    return optionalJson(
+            http,
+            DominoHttp.Call.of("POST", "/run/formula", body),
+            Set.of(400, 403, 404, 405, 500, 501))
+        .at("/result/0/result");
+  }
+
   /** The user's name, access level and roles as one text, as far as the server reports them. */
   public String rights() {
     JsonNode access = access();

@@ -9,6 +9,8 @@ import io.sluice.internal.sync.definition.SyncSide;
 import io.sluice.internal.sync.held.ConflictDecisions;
 import io.sluice.internal.sync.held.FieldConflict;
 import io.sluice.internal.sync.mapping.SyncMapping;
+import io.sluice.internal.sync.state.Agreement;
+import io.sluice.internal.sync.state.SyncMark;
 import io.sluice.internal.sync.state.ValuePair;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -42,18 +44,32 @@ public final class DependentMerge {
     this.winnerOf = winnerOf;
   }
 
-  /**
-   * Who wins the conflicts of a document. The result uses no database. Whether a row that is gone
-   * unseen was deleted at all is no question of precedence, so only a person answers it.
-   */
+  /** Who wins the conflicts of a document. The result uses no database. */
   public static Function<FieldConflict, @Nullable SyncSide> winnersOf(
       Session session, SyncMapping mapping, @Nullable HeldRecord record, MatchedDocument document) {
-    boolean isGoneUnseen = document.row() == null && document.base().isGoneUnseen();
-    SyncSide always = isGoneUnseen ? null : mapping.definition().back().winner();
+    SyncSide declared = mapping.definition().back().winner();
+    SyncSide always =
+        declared == null || needsOperator(session, mapping, document) ? null : declared;
     if (always != null || record == null) {
       return conflict -> always;
     }
     return ConflictDecisions.winnersOf(session, record);
+  }
+
+  /**
+   * Whether a row that is gone unseen was deleted at all, and which side is the newer after a
+   * restore, are no questions of precedence.
+   */
+  private static boolean needsOperator(
+      Session session, SyncMapping mapping, MatchedDocument document) {
+    Agreement base = document.base();
+    if (document.row() == null) {
+      return base.isRestored() || base.isGoneUnseen();
+    }
+    return base.isRestored()
+        || (base.values().isEmpty()
+            && new SyncMark(session, mapping.definition(), mapping.settings().home())
+                .hasRestoredRows());
   }
 
   /**

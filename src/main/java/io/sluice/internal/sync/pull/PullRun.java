@@ -26,6 +26,7 @@ import io.sluice.internal.sync.write.DocumentPass;
 import io.sluice.internal.sync.write.DocumentProcessor;
 import io.sluice.internal.sync.write.DocumentSelection;
 import io.sluice.internal.sync.write.RecordOutcome;
+import io.sluice.internal.sync.write.UnknownWrites;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.HashMap;
@@ -50,6 +51,7 @@ public final class PullRun implements RunPlan {
   private final SyncTables tables;
   private final DominoClient domino;
   private final DeletionFeed feed;
+  private final UnknownWrites unknownWrites;
   private final RemovalOverride override;
   private final DeferredFailures failures = new DeferredFailures();
   private final ScratchFile scratch = new ScratchFile();
@@ -88,8 +90,10 @@ public final class PullRun implements RunPlan {
       SyncTables tables,
       DominoClient domino,
       DeletionFeed feed,
+      UnknownWrites unknownWrites,
       Runnable onAllRead) {
     this.feed = feed;
+    this.unknownWrites = unknownWrites;
     this.onAllRead = onAllRead;
     this.run = run;
     this.mapping = mapping;
@@ -204,6 +208,7 @@ public final class PullRun implements RunPlan {
         tables,
         domino,
         failures,
+        unknownWrites,
         origins,
         run.isFull() || !window.hasValidCheckpoint());
   }

@@ -23,6 +23,7 @@ import io.sluice.internal.sync.write.DocumentPass;
 import io.sluice.internal.sync.write.DocumentProcessor;
 import io.sluice.internal.sync.write.DocumentSelection;
 import io.sluice.internal.sync.write.RecordOutcome;
+import io.sluice.internal.sync.write.UnknownWrites;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -74,6 +75,7 @@ public final class PushRun implements RunPlan {
       SyncMapping mapping,
       SyncTables tables,
       DominoClient domino,
+      UnknownWrites unknownWrites,
       boolean pullHasReadAll,
       Function<WriteOperation, AmbiguousAnswers> answers) {
     this.run = run;
@@ -86,7 +88,9 @@ public final class PushRun implements RunPlan {
     verifier = new WriteVerifier(mapping);
     deletions = new DeletionGuard(run, mapping.definition().removal(), tables);
     changed = new ChangedRows(run, mapping, tables, new BulkDocumentReader(domino, deferred), held);
-    processor = new DocumentProcessor(run, mapping, tables, domino, deferred, Map.of(), false);
+    processor =
+        new DocumentProcessor(
+            run, mapping, tables, domino, deferred, unknownWrites, Map.of(), false);
     AttachmentSender files = new AttachmentSender(mapping, tables, domino);
     run.onClose(files::close);
     updater =

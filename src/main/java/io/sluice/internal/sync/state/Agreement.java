@@ -41,6 +41,9 @@ public record Agreement(
   public static final Agreement IN_DOUBT =
       new Agreement("restored", true, false, Map.of(), Map.of(), Map.of(), null, null);
 
+  /** Is among the values from a restore until the document has been merged without a conflict. */
+  private static final String RESTORED = "(restored)";
+
   private static final String UNDELETABLE = "kept";
 
   /** No document has this version, so that the deletion of its row is a conflict. */
@@ -88,6 +91,20 @@ public record Agreement(
     return equals(IN_DOUBT);
   }
 
+  /** The agreement with a note that the row may have the old values of a backup. */
+  public Agreement restored() {
+    if (isRestored()) {
+      return this;
+    }
+    Map<String, ValuePair> all = new HashMap<>(values);
+    all.put(RESTORED, ValuePair.EMPTY);
+    return new Agreement(version, active, rowDeleted, all, sent, files, filesOf, null);
+  }
+
+  public boolean isRestored() {
+    return values.containsKey(RESTORED) || Objects.equals(version, IN_DOUBT.version);
+  }
+
   public Agreement activated(boolean now) {
     return new Agreement(version, now, rowDeleted, values, sent, files, filesOf, null);
   }
@@ -114,7 +131,7 @@ public record Agreement(
   public Agreement without(Predicate<String> links) {
     Map<String, ValuePair> keptValues = new HashMap<>(values);
     Map<String, ValuePair> keptSent = new HashMap<>(sent);
-    keptValues.keySet().removeIf(links);
+    keptValues.keySet().removeIf(link -> !link.equals(RESTORED) && links.test(link));
     keptSent.keySet().removeIf(links);
     return new Agreement(version, active, rowDeleted, keptValues, keptSent, files, filesOf, null);
   }

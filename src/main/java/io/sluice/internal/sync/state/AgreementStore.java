@@ -63,6 +63,12 @@ public record AgreementStore(Session session, String process) {
     session.update("update sluice_document set process = ? where unid = ?", process, origin);
   }
 
+  /** Whether another process syncs the same document. */
+  public boolean isKnownToOthers(String unid) {
+    return session.exists(
+        "select 1 from sluice_document where unid = ? and process <> ?", unid, process);
+  }
+
   public boolean isEmpty() {
     return !session.exists("select 1 from sluice_document where process = ?", process);
   }

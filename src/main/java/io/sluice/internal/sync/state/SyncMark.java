@@ -22,6 +22,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class SyncMark {
   private static final Logger LOG = LoggerFactory.getLogger(SyncMark.class);
+  private static final String RESTORED = "_restored";
 
   private final Session store;
   private final Home home;
@@ -94,6 +95,18 @@ public final class SyncMark {
       }
       target.update(
           "insert into sluice_change (feed, unid, deleted) values (?, ?, ?)", name, text, false);
+    }
+  }
+
+  /** Whether rows may be left that had no agreement when a restore was noticed. */
+  public boolean hasRestoredRows() {
+    return store.exists("select 1 from sluice_agreed_trigger where feed = ?", name + RESTORED);
+  }
+
+  public void setRestoredRows(boolean areLeft) {
+    store.update("delete from sluice_agreed_trigger where feed = ?", name + RESTORED);
+    if (areLeft) {
+      store.update("insert into sluice_agreed_trigger values (?, '')", name + RESTORED);
     }
   }
 

@@ -14,6 +14,7 @@ import io.sluice.internal.sync.definition.SyncDefinition;
 import io.sluice.internal.sync.state.AgreementStore;
 import io.sluice.internal.sync.state.ChangeLog;
 import io.sluice.internal.sync.state.SyncCheckpoint;
+import io.sluice.internal.sync.state.TriggerIdentities;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -61,6 +62,9 @@ final class DependentTriggers {
     }
     List<String> unmarked = goesBack ? unmarked(name, table.sql()) : List.of();
     if (goesBack && (!present.contains(feed) || !unmarked.isEmpty())) {
+      if (!present.contains(feed)) {
+        new TriggerIdentities(store).noteLoss(feed);
+      }
       forgetValuesOf(name);
       // A trigger that is made anew would pass for a restore.
       if (!present.contains(feed)) {

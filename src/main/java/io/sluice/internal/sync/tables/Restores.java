@@ -1,15 +1,19 @@
 package io.sluice.internal.sync.tables;
 
 import io.sluice.internal.run.pipeline.Run;
-import io.sluice.internal.store.Session;
 import io.sluice.internal.sync.definition.DependentLinks;
 import io.sluice.internal.sync.definition.SyncColumn;
 import io.sluice.internal.sync.definition.SyncDefinition;
+import io.sluice.internal.sync.domino.Document;
+import io.sluice.internal.sync.state.Agreement;
 import io.sluice.internal.sync.state.AgreementStore;
 import io.sluice.internal.sync.state.ChangeLog;
 import io.sluice.internal.sync.state.SyncMark;
+import io.sluice.internal.sync.state.TriggerIdentities;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -59,10 +63,7 @@ public final class Restores {
       } else {
         afterRestoreOfBoth();
       }
-      newRows.doubtAll(isMadeAnew || stored < Math.max(agreed, written));
-      changes.addTruncation();
-      // The time is also past the marks that other nodes have noted in their homes.
-      mark.set(Math.max(Math.max(agreed, Math.max(stored, written)) + 1, run.now().toEpochMilli()));
+      compareAnew(isMadeAnew || stored < Math.max(agreed, written));
     }
     for (SyncTable dependent : tables.dependentsGoingBack()) {
       String feed = ChangeLog.feedOf(definition, dependent.name());
@@ -70,18 +71,82 @@ public final class Restores {
         afterRestoreOf(dependent, feed);
       }
     }
+    noteRowsWithoutAgreedValues();
+  }
+
+  /** Domino has a write that no database knows of, so all have been restored. It commits. */
+  public void afterUnknownWrite() {
+    run.lock();
+    afterRestoreOfBoth();
+    compareAnew(true);
+    run.checkpoint();
+  }
+
+  private void compareAnew(boolean rowsAreOld) {
+    newRows.doubtAll(rowsAreOld);
+    changes.addTruncation();
+    SyncMark mark = tables.mark();
+    long highest = Math.max(mark.ofAgreements(), Math.max(mark.ofTables(), mark.ofLastWrite()));
+    // The time is also past the marks that other nodes have noted in their homes.
+    mark.set(Math.max(highest + 1, run.now().toEpochMilli()));
+  }
+
+  /** Forgets some agreed values, and leaves the conflicts that follow to an operator. */
+  private void forget(Predicate<String> links) {
+    agreements.revise(agreement -> agreement.without(links).restored());
+    tables.mark().setRestoredRows(true);
+  }
+
+  /** Once every row has a document, each can carry the note of the restore in its own agreement. */
+  private void noteRowsWithoutAgreedValues() {
+    if (!tables.mark().hasRestoredRows() || tables.hasNewRows()) {
+      return;
+    }
+    tables.mark().setRestoredRows(false);
+    for (List<String> page = unidsAfter(" ");
+        !page.isEmpty();
+        page = unidsAfter(page.get(page.size() - 1))) {
+      Map<String, Agreement> known = agreements.of(page);
+      List<String> bare =
+          page.stream()
+              .filter(Document::isUnid)
+              .filter(unid -> known.getOrDefault(unid, Agreement.NONE).values().isEmpty())
+              .toList();
+      Map<String, Agreement> noted = new HashMap<>();
+      tables
+          .rowsOf(bare)
+          .forEach(
+              (unid, row) ->
+                  noted.put(
+                      unid,
+                      known
+                          .getOrDefault(unid, Agreement.IN_DOUBT.activated(row.isActive()))
+                          .restored()));
+      agreements.delete(noted.keySet());
+      agreements.insert(noted);
+    }
+  }
+
+  private List<String> unidsAfter(String last) {
+    return tables
+        .session()
+        .page(
+            "select unid from %s where unid > ? order by unid".formatted(tables.main().sql()),
+            PAGE,
+            row -> row.getString(1),
+            last);
   }
 
   /** The log is as old as the rows, and what it has was sent long ago. */
   private void afterRestoreOfTables() {
-    agreements.revise(agreement -> agreement.without(link -> true));
+    forget(link -> true);
     changes.clear();
     newRows.forgetCreatesOfLostRows();
     run.warn(RESTORED.formatted(definition.table()));
   }
 
   private void afterRestoreOfAgreements() {
-    agreements.revise(agreement -> agreement.without(link -> true));
+    forget(link -> true);
     run.warn(RESTORED.formatted("Sluice's database"));
   }
 
@@ -90,8 +155,7 @@ public final class Restores {
    * that would be reverted where SQL is the owner, or where an edit was still to be sent.
    */
   private void afterRestoreOfBoth() {
-    Predicate<String> ownedBySql = linksOwnedBySql();
-    agreements.revise(agreement -> agreement.without(ownedBySql));
+    forget(linksOwnedBySql());
     long last = changes.lastId();
     for (List<ChangeLog.Change> page = changes.between(0, last, PAGE);
         !page.isEmpty();
@@ -123,8 +187,7 @@ public final class Restores {
   }
 
   private void afterRestoreOf(SyncTable dependent, String feed) {
-    agreements.revise(
-        agreement -> agreement.without(link -> DependentLinks.belongsTo(link, dependent.name())));
+    forget(link -> DependentLinks.belongsTo(link, dependent.name()));
     changes.clear(feed);
     changes.addTruncation();
     run.warn(RESTORED.formatted(dependent.name()));
@@ -132,17 +195,8 @@ public final class Restores {
 
   /** A dump of single tables leaves the mark as it is, but makes their triggers anew. */
   private boolean isMadeAnew(SyncTable table, String feed) {
-    Session store = run.session();
-    Optional<String> now =
+    Optional<String> identity =
         tables.session().dialect().changeTriggers().identityOf(tables.session(), table.sql(), feed);
-    Optional<String> before =
-        store.find(
-            "select made from sluice_agreed_trigger where feed = ?", row -> row.getString(1), feed);
-    if (now.isEmpty() || now.equals(before)) {
-      return false;
-    }
-    store.update("delete from sluice_agreed_trigger where feed = ?", feed);
-    store.update("insert into sluice_agreed_trigger values (?, ?)", feed, now.get());
-    return before.isPresent();
+    return new TriggerIdentities(run.session()).replace(feed, identity.orElse(""));
   }
 }

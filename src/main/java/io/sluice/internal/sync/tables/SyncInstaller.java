@@ -17,6 +17,7 @@ import io.sluice.internal.sync.definition.ChildTable;
 import io.sluice.internal.sync.definition.SyncDefinition;
 import io.sluice.internal.sync.state.ChangeLog;
 import io.sluice.internal.sync.state.SyncCheckpoint;
+import io.sluice.internal.sync.state.TriggerIdentities;
 import io.sluice.store.StoreException;
 import java.util.ArrayList;
 import java.util.List;
@@ -108,6 +109,7 @@ public final class SyncInstaller {
     if (triggers.namesOn(target, table).contains(feed) == definition.isTwoWay()) {
       return;
     }
+    new TriggerIdentities(store).noteLoss(feed);
     // Only a reconciliation finds what was changed while there were no triggers.
     requestReconciliation(store, definition);
     if (definition.isTwoWay()) {

@@ -13,6 +13,7 @@ import io.sluice.internal.sync.definition.SyncDefinition;
 import io.sluice.internal.sync.state.AgreementStore;
 import io.sluice.internal.sync.state.ChangeLog;
 import io.sluice.internal.sync.state.SyncCheckpoint;
+import io.sluice.internal.sync.state.TriggerIdentities;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -106,6 +107,8 @@ public final class TableContinuity {
     Dialect dialect = target.dialect();
     for (String former : feedsOf(table)) {
       if (!former.equals(feed)) {
+        // A table that gets its former name back has not been restored.
+        new TriggerIdentities(session).forget(former);
         // The former triggers vouch for the table until its new feed is on record.
         session.commitDurably();
         new ChangeLog(session, definition).takeOver(former);

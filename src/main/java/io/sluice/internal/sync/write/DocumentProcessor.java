@@ -33,6 +33,7 @@ public final class DocumentProcessor {
   private final AttachmentFetcher attachments;
   private final DocumentRowWriter writer;
   private final OutcomeRecorder recorder;
+  private final UnknownWrites unknownWrites;
 
   /**
    * Prepares the steps for one run.
@@ -47,10 +48,12 @@ public final class DocumentProcessor {
       SyncTables tables,
       DominoClient domino,
       DeferredFailures failures,
+      UnknownWrites unknownWrites,
       Map<String, String> origins,
       boolean full) {
     this.run = run;
     this.mapping = mapping;
+    this.unknownWrites = unknownWrites;
     matcher = new RowMatcher(run, mapping, tables, origins);
     merger = new DocumentMerger(run, mapping, tables, full);
     attachments = new AttachmentFetcher(run, mapping, tables, domino, failures, full);
@@ -109,10 +112,10 @@ public final class DocumentProcessor {
 
   /**
    * Writes nothing and returns nothing if a user has changed a row, or an operator a record, since
-   * the merge.
+   * the merge, or if the chunk shows a restore.
    */
   private Optional<List<DocumentOutcome>> tryToWrite(MergedChunk chunk) {
-    if (run.lock() != chunk.operatorActions()) {
+    if (unknownWrites.noticeAmong(chunk.documents()) || run.lock() != chunk.operatorActions()) {
       return Optional.empty();
     }
     List<MergedDocument> written;

@@ -148,16 +148,19 @@ record OutcomeRecorder(
       // What is still on its way stays on record, so that a repeated push has nothing to commit.
       sent.entrySet().retainAll(base.sent().entrySet());
     }
-    return new Agreement(
-            document.document().version(),
-            document.matched().selected(),
-            false,
-            merge.agreed(),
-            sent,
-            files == null ? base.files() : files.known(),
-            files == null ? base.filesOf() : files.listVersion(),
-            fingerprintOf(document))
-        .withoutKnowledgeOfSentFiles();
+    Agreement merged =
+        new Agreement(
+                document.document().version(),
+                document.matched().selected(),
+                false,
+                merge.agreed(),
+                sent,
+                files == null ? base.files() : files.known(),
+                files == null ? base.filesOf() : files.listVersion(),
+                fingerprintOf(document))
+            .withoutKnowledgeOfSentFiles();
+    // The files of an unselected document have yet to be compared.
+    return base.isRestored() && !document.matched().selected() ? merged.restored() : merged;
   }
 
   /** Null if the document has to be merged again, even if nothing about it changes. */
