@@ -62,22 +62,25 @@ public record SyncConflicts(Settings settings, Database database, AccessScope sc
     new ProcessNames(settings.home(), database, scope).require(process);
     return (limit, visitor) -> {
       try (Session session = database.session()) {
-        RecordIdCursor pages =
-            new RecordIdCursor(
-                    session,
-                    new RecordFilter(process, ConflictDecisions.CODE, null),
-                    HeldStatus.HELD,
-                    scope,
-                    RecordIdCursor.lastId(session))
-                .after(after);
-        Stream.generate(pages::next)
-            .takeWhile(page -> !page.isEmpty())
-            .flatMap(page -> QuarantineReader.findAll(session, page).stream())
-            .flatMap(record -> ConflictDecisions.conflictOf(session, record).stream())
-            .limit(limit)
-            .forEach(visitor);
+        conflicts(session, process, after).limit(limit).forEach(visitor);
       }
     };
+  }
+
+  private Stream<ConflictDecisions.Conflict> conflicts(
+      Session session, @Nullable String process, long after) {
+    RecordIdCursor pages =
+        new RecordIdCursor(
+                session,
+                new RecordFilter(process, ConflictDecisions.CODE, null),
+                HeldStatus.HELD,
+                scope,
+                RecordIdCursor.lastId(session))
+            .after(after);
+    return Stream.generate(pages::next)
+        .takeWhile(page -> !page.isEmpty())
+        .flatMap(page -> QuarantineReader.findAll(session, page).stream())
+        .flatMap(record -> ConflictDecisions.conflictOf(session, record).stream());
   }
 
   /**
@@ -129,6 +132,33 @@ public record SyncConflicts(Settings settings, Database database, AccessScope sc
       session.commitDurably();
       ManualTrigger.announce(settings, settled.process());
       return settled;
+    }
+  }
+
+  /**
+   * Decides all conflicts of a process or none, and returns their number. Those that have a
+   * decision keep it, unless {@code overwrite} is set.
+   */
+  public int settleAll(
+      String process, SyncSide winner, boolean overwrite, String actor, Instant now) {
+    ProcessNames names = new ProcessNames(settings.home(), database, scope);
+    names.require(process);
+    if (!names.hasFile(process)) {
+      throw new RefusedException("The process \"%s\" is disabled or gone.".formatted(process));
+    }
+    try (Session session = database.session()) {
+      ConflictDecisions.lock(session, process);
+      List<Long> ids =
+          conflicts(session, process, 0)
+              .filter(conflict -> overwrite || conflict.settled() == null)
+              .map(ConflictDecisions.Conflict::id)
+              .toList();
+      if (!ids.isEmpty()) {
+        ids.forEach(id -> ConflictDecisions.settle(session, id, winner, overwrite, actor, now));
+        session.commitDurably();
+        ManualTrigger.announce(settings, process);
+      }
+      return ids.size();
     }
   }
 }

@@ -76,7 +76,7 @@ public final class ConflictDecisions {
    */
   public static Conflict settle(
       Session session, long id, SyncSide winner, boolean overwrite, String actor, Instant now) {
-    ProcessStates.lockForOperator(session, record(session, id).process(), LOCK_SECONDS);
+    lock(session, record(session, id).process());
     HeldRecord record = record(session, id);
     if (!overwrite || !record.isHeld()) {
       RecordedDecision.of(session, record, List.of())
@@ -103,6 +103,11 @@ public final class ConflictDecisions {
     Triggers.oweForRecords(session, record.process());
     return new Conflict(
         id, conflict.process(), conflict.unid(), conflict.key(), conflict.fields(), winner);
+  }
+
+  /** Keeps runs from changing the conflicts of a process until the caller commits. */
+  public static void lock(Session session, String process) {
+    ProcessStates.lockForOperator(session, process, LOCK_SECONDS);
   }
 
   private static void refuseSecond(RecordedDecision first, HeldRecord record) {
