@@ -76,9 +76,6 @@ final class SyncProcess implements PreparedProcess {
   /** Whether the latest pull has been through all documents. */
   private volatile boolean pullHasReadAll;
 
-  /** Whether no push has followed a complete pull since the start. */
-  private volatile boolean followsStart = true;
-
   SyncProcess(
       SyncDefinition definition, Preparation preparation, SharedHttpClient http, LogonGuard logon) {
     this.logon = logon;
@@ -190,7 +187,8 @@ final class SyncProcess implements PreparedProcess {
     SyncTables tables = tablesFor(run);
     Restores restores = new Restores(run, definition, tables);
     restores.notice();
-    UnknownWrites unknown = new UnknownWrites(restores, tables.agreements(), domino, followsStart);
+    UnknownWrites unknown =
+        new UnknownWrites(restores, tables.agreements(), domino, tables.mark().isHomeReplaced());
     if (SyncDirection.of(run) == SyncDirection.PULL) {
       new UnloggedChanges(run, definition, tables).noticeCascades();
       pullHasReadAll = false;
@@ -198,7 +196,10 @@ final class SyncProcess implements PreparedProcess {
           run, mapping, tables, domino, deletions, unknown, () -> pullHasReadAll = true);
     }
     form.requireOriginItem();
-    followsStart = followsStart && !pullHasReadAll;
+    if (pullHasReadAll) {
+      // Each document that could show a restore has been looked at.
+      tables.mark().acceptHome();
+    }
     return new PushRun(
         run,
         mapping,

@@ -12,6 +12,7 @@ import io.sluice.standin.DominoQuirk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -56,11 +57,7 @@ class RestoredDatabaseTest extends WithCatalog {
       forEach(home.database()::session, OF_SLUICE, statements);
     }
     if (restored == Restored.ONE_DATABASE_AND_HOME) {
-      try (Stream<Path> marks = Files.list(home.settings().home().syncMarks())) {
-        for (Path mark : marks.toList()) {
-          Files.delete(mark);
-        }
-      }
+      deleteMarkFiles();
     }
   }
 
@@ -72,6 +69,12 @@ class RestoredDatabaseTest extends WithCatalog {
         session.commit();
       }
     }
+  }
+
+  /** Only then does the database know that the home has a mark. */
+  private void sendOnce() {
+    home.execute("update item set note = 'sent' where no = 'A'");
+    syncAndRest();
   }
 
   private List<String> codes() {
@@ -118,6 +121,7 @@ class RestoredDatabaseTest extends WithCatalog {
     product("B");
     String pending = product("C");
     syncAndRest();
+    sendOnce();
     home.execute("update item set title = 'for a while' where no = 'C'");
     backUp();
     syncAndRest();
@@ -136,15 +140,26 @@ class RestoredDatabaseTest extends WithCatalog {
     assertThat(home.openErrors()).containsExactlyInAnyOrder("A,CONFLICT", "C,CONFLICT");
   }
 
-  @Test
-  void dominoShowsThatAnEditWhichWasUnsentAtTheBackupHasBeenSent() throws IOException {
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void dominoShowsThatAnEditWhichWasUnsentAtTheBackupHasBeenSent(boolean homeIsCopied)
+      throws IOException {
     String unid = synced();
+    sendOnce();
     home.execute("update item set title = 'for a while'");
     backUp();
+    Path file = markFiles().get(0);
+    String[] markAndTime = Files.readString(file).strip().split(" ", -1);
     syncAndRest();
     home.execute("update item set title = 'title A'");
     syncAndRest();
     restore(Restored.ONE_DATABASE_AND_HOME);
+    if (homeIsCopied) {
+      // The backup is a minute old, and the copy keeps its time of modification.
+      long written = Long.parseLong(markAndTime[1]) - 60_000;
+      Files.writeString(file, markAndTime[0] + " " + written);
+      Files.setLastModifiedTime(file, FileTime.fromMillis(written));
+    }
 
     assertThat(sync().get(0)).contains("Sluice's database has been restored");
     assertThat(itemsOf(unid, "Title")).isEqualTo("title A");
@@ -153,11 +168,12 @@ class RestoredDatabaseTest extends WithCatalog {
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
-  void anEditInDominoWhileSluiceIsStoppedIsNoRestore(boolean runsFormulas) {
+  void anEditInDominoWhileTheHomeIsReplacedIsNoRestore(boolean runsFormulas) throws IOException {
     String unid = synced();
     home.execute("update item set stock = 6");
     syncAndRest();
     restart();
+    deleteMarkFiles();
     domino.quirk(DominoQuirk.NO_FORMULA, !runsFormulas);
     edit(unid, "Stock", 9);
 
@@ -171,8 +187,9 @@ class RestoredDatabaseTest extends WithCatalog {
   }
 
   @Test
-  void aWriteOfAnotherSyncAsTheSameUserIsNoRestore() {
+  void aWriteOfAnotherSyncAsTheSameUserIsNoRestore() throws IOException {
     String unid = synced();
+    sendOnce();
     home.process(
         "other",
         """
@@ -189,6 +206,7 @@ class RestoredDatabaseTest extends WithCatalog {
     syncOther();
     assertThat(itemsOf(unid, "Color")).isEqualTo("red");
     restart();
+    deleteMarkFiles();
     home.execute("update item set stock = 6");
 
     assertThat(sync()).noneMatch(run -> run.contains("restored"));

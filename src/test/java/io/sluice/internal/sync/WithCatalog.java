@@ -19,6 +19,8 @@ import io.sluice.testing.OnBothDatabases;
 import io.sluice.testing.Store;
 import io.sluice.testing.Target;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -216,6 +218,18 @@ abstract class WithCatalog extends OnBothDatabases {
 
   List<String> rows(String columns) {
     return home.rows("select " + columns + " from item order by no");
+  }
+
+  List<Path> markFiles() throws IOException {
+    try (Stream<Path> files = Files.list(home.settings().home().syncMarks())) {
+      return files.toList();
+    }
+  }
+
+  void deleteMarkFiles() throws IOException {
+    for (Path file : markFiles()) {
+      Files.delete(file);
+    }
   }
 
   RecordActions operator() {

@@ -49,6 +49,11 @@ public interface ChangeTriggers {
     return Optional.empty();
   }
 
+  /** Like {@link #identityOf}, but it changes only if the whole database is made anew. */
+  default Optional<String> identityOfLog(SqlRunner sql) {
+    return Optional.empty();
+  }
+
   /** Whether a foreign key can delete rows of the table without firing its triggers. */
   default boolean missesCascades(SqlRunner sql, String table) {
     return false;

@@ -1,19 +1,11 @@
 package io.sluice.internal.sync.state;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-
 import io.sluice.internal.process.settings.Home;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.TargetSession;
 import io.sluice.internal.store.dialect.ChangeTriggers;
 import io.sluice.internal.sync.definition.SyncDefinition;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * A number that grows with each transaction that changes the agreements of a two-way sync. It is in
@@ -21,7 +13,7 @@ import org.slf4j.LoggerFactory;
  * mark is behind another has been restored.
  */
 public final class SyncMark {
-  private static final Logger LOG = LoggerFactory.getLogger(SyncMark.class);
+  private static final String NOTED = "_noted";
   private static final String RESTORED = "_restored";
 
   private final Session store;
@@ -34,8 +26,7 @@ public final class SyncMark {
   /** Null if the tables are in Sluice's database. */
   private final @Nullable TargetSession target;
 
-  private @Nullable Path file;
-  private boolean warned;
+  private @Nullable MarkFile file;
 
   public SyncMark(Session store, SyncDefinition definition, Home home) {
     this.store = store;
@@ -66,14 +57,23 @@ public final class SyncMark {
 
   /** The mark at this home's latest write to Domino, or 0 if that is not known. */
   public long ofLastWrite() {
-    try {
-      return Long.parseLong(Files.readString(file()).strip());
-    } catch (NoSuchFileException e) {
-      return 0;
-    } catch (IOException | NumberFormatException e) {
-      warn(e);
-      return 0;
+    return file().mark();
+  }
+
+  /** Whether a mark has been noted in a home, and this one lacks the file or has a copy of it. */
+  public boolean isHomeReplaced() {
+    return isKept && isNoted() && file().isMissingOrCopied();
+  }
+
+  /** Takes a replaced home for the right one from now on. */
+  public void acceptHome() {
+    if (isHomeReplaced()) {
+      file().write(ofLastWrite(), false);
     }
+  }
+
+  private boolean isNoted() {
+    return store.exists("select 1 from sluice_agreed_trigger where feed = ?", name + NOTED);
   }
 
   /** Takes effect in both databases with the next commit. */
@@ -116,31 +116,20 @@ public final class SyncMark {
    */
   public void commitBeforeWrite() {
     long mark = ofAgreements();
-    Path noted = file();
+    boolean isNoted = isNoted();
     store.commitDurably();
-    try {
-      Files.createDirectories(home.syncMarks());
-      Path next = noted.resolveSibling(noted.getFileName() + ".next");
-      Files.writeString(next, mark + "\n");
-      Files.move(next, noted, ATOMIC_MOVE);
-    } catch (IOException e) {
-      warn(e);
+    if (file().write(mark, isNoted && file().isMissingOrCopied()) && !isNoted) {
+      store.update("insert into sluice_agreed_trigger values (?, '')", name + NOTED);
+      store.commitDurably();
     }
   }
 
   /** A new database has another id, and so does not pass for a restored one. */
-  private Path file() {
+  private MarkFile file() {
     if (file == null) {
       String id = store.find("select id from sluice_home", row -> row.getString(1)).orElseThrow();
-      file = home.syncMarks().resolve(name + "_" + id);
+      file = new MarkFile(home.syncMarks().resolve(name + "_" + id));
     }
     return file;
-  }
-
-  private void warn(Exception cause) {
-    if (!warned) {
-      warned = true;
-      LOG.warn("A restore of Sluice's database may go unnoticed: {}", cause.toString());
-    }
   }
 }

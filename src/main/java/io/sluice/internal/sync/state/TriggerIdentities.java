@@ -12,8 +12,14 @@ public record TriggerIdentities(Session store) {
     store.update("update sluice_agreed_trigger set made = ? where feed = ?", LOST, feed);
   }
 
+  public boolean isLost(String feed) {
+    return store.exists(
+        "select 1 from sluice_agreed_trigger where feed = ? and made = ?", feed, LOST);
+  }
+
+  /** Forgets a feed and those named after it, whose next triggers then show no restore. */
   public void forget(String feed) {
-    store.update("delete from sluice_agreed_trigger where feed = ?", feed);
+    store.update("delete from sluice_agreed_trigger where feed like ?", feed + "%");
   }
 
   /** Stores a trigger's identity, and tells whether the feed has had another. */
@@ -24,7 +30,7 @@ public record TriggerIdentities(Session store) {
     if (before.equals(Optional.of(identity))) {
       return false;
     }
-    forget(feed);
+    store.update("delete from sluice_agreed_trigger where feed = ?", feed);
     store.update("insert into sluice_agreed_trigger values (?, ?)", feed, identity);
     return before.isPresent();
   }

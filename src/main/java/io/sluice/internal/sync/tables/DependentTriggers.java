@@ -55,6 +55,8 @@ final class DependentTriggers {
     List<String> present = triggers.namesOn(target, table.sql());
     for (String former : present) {
       if (former.matches(ANY_FEED) && !(goesBack && former.equals(feed))) {
+        new TriggerIdentities(store).forget(former);
+        store.commit();
         triggers.drop(target, table.sql(), former);
         new ChangeLog(store, definition).clear(former);
         store.commit();

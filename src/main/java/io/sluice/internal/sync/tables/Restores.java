@@ -54,7 +54,9 @@ public final class Restores {
     long written = mark.ofLastWrite();
     // A dump of all that Sluice's database has makes the triggers anew too.
     boolean isWhole = definition.basics().database() == null && written > agreed;
-    boolean isMadeAnew = isMadeAnew(tables.main(), ChangeLog.feedOf(definition)) && !isWhole;
+    boolean isMoved = isMovedAsWhole();
+    boolean isMadeAnew =
+        isMadeAnew(tables.main(), ChangeLog.feedOf(definition), isMoved) && !isWhole;
     if (isMadeAnew || stored != agreed || written > agreed) {
       if (isMadeAnew || stored < agreed) {
         afterRestoreOfTables();
@@ -67,7 +69,7 @@ public final class Restores {
     }
     for (SyncTable dependent : tables.dependentsGoingBack()) {
       String feed = ChangeLog.feedOf(definition, dependent.name());
-      if (isMadeAnew(dependent, feed) && !isWhole) {
+      if (isMadeAnew(dependent, feed, isMoved) && !isWhole) {
         afterRestoreOf(dependent, feed);
       }
     }
@@ -194,9 +196,20 @@ public final class Restores {
   }
 
   /** A dump of single tables leaves the mark as it is, but makes their triggers anew. */
-  private boolean isMadeAnew(SyncTable table, String feed) {
+  private boolean isMadeAnew(SyncTable table, String feed, boolean isMoved) {
     Optional<String> identity =
         tables.session().dialect().changeTriggers().identityOf(tables.session(), table.sql(), feed);
-    return new TriggerIdentities(run.session()).replace(feed, identity.orElse(""));
+    TriggerIdentities known = new TriggerIdentities(run.session());
+    boolean counts = !isMoved || known.isLost(feed);
+    return known.replace(feed, identity.orElse("")) && counts;
+  }
+
+  /** The marks have come along with the rows, so they tell whether it was a restore. */
+  private boolean isMovedAsWhole() {
+    Optional<String> identity =
+        tables.session().dialect().changeTriggers().identityOfLog(tables.session());
+    return new TriggerIdentities(run.session())
+            .replace(ChangeLog.feedOf(definition) + "_log", identity.orElse(""))
+        && !tables.mark().isHomeReplaced();
   }
 }

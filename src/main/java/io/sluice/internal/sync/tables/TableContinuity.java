@@ -60,6 +60,7 @@ public final class TableContinuity {
     if (hasLog && definition.basics().database() != null) {
       target.dialect().changeTriggers().createLog(target);
     }
+    forgetFormerTriggers();
     for (String process : names) {
       Optional<String> agreed = agreedFeed(session, process);
       // Triggers go with a table that is renamed, and are gone from one that is made anew.
@@ -78,6 +79,14 @@ public final class TableContinuity {
           name -> table != null && table.column(name).isPresent() && !replaced.contains(name));
     }
     session.commit();
+  }
+
+  /** Triggers that come with a new or changed process are no sign of a restore. */
+  private void forgetFormerTriggers() {
+    if (!definition.isTwoWay()
+        || names.stream().noneMatch(it -> agreedFeed(session, it).equals(Optional.of(feed)))) {
+      new TriggerIdentities(session).forget(feed);
+    }
   }
 
   /** Keeps only the agreed values of the columns that are still the same in the same table. */
@@ -107,8 +116,6 @@ public final class TableContinuity {
     Dialect dialect = target.dialect();
     for (String former : feedsOf(table)) {
       if (!former.equals(feed)) {
-        // A table that gets its former name back has not been restored.
-        new TriggerIdentities(session).forget(former);
         // The former triggers vouch for the table until its new feed is on record.
         session.commitDurably();
         new ChangeLog(session, definition).takeOver(former);

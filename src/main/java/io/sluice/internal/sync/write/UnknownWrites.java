@@ -24,7 +24,8 @@ public final class UnknownWrites {
   /**
    * Prepares the search for one run.
    *
-   * @param looks whether the run is among the first since the start, which such a restore needs
+   * @param looks whether the home has been replaced. Otherwise such a save is an edit by someone
+   *     who has the same login
    */
   public UnknownWrites(
       Restores restores, AgreementStore agreements, DominoClient domino, boolean looks) {
