@@ -117,7 +117,7 @@ final class SapSink {
     run.checkpoint();
     logon.check(run);
     try {
-      wsdl.refresh(session, run.now());
+      wsdl.refresh(session, run.now(), bound.mapper().sourceColumns());
     } catch (NotSentException e) {
       throw failure("", e);
     }

@@ -28,6 +28,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.xml.sax.SAXException;
 
 /** Runs and {@code sap check} against a server that has a WSDL in SAP's manner. */
@@ -53,7 +55,8 @@ class WsdlPostingTest {
   private final List<String> posts = new CopyOnWriteArrayList<>();
   private volatile String wsdl = "";
   private volatile int wsdlStatus = 200;
-  private volatile int dictionaryStatus = 403;
+  private volatile int dictionaryStatus = 404;
+  private volatile String dictionaryFault = "";
   private volatile boolean deniesGet;
   private volatile String reply =
       "<f:_-DEMO_-POST.Response xmlns:f='urn:f'><RETURN/></f:_-DEMO_-POST.Response>";
@@ -88,6 +91,10 @@ class WsdlPostingTest {
         }
         status = asks ? dictionaryStatus : 200;
         String content = asks && status == 200 ? dictionary(sent) : reply;
+        if (asks && !dictionaryFault.isEmpty()) {
+          status = 500;
+          content = "<Fault><faultstring>%s</faultstring></Fault>".formatted(dictionaryFault);
+        }
         body = new String(SoapXml.envelope(content), StandardCharsets.UTF_8);
       } else if (deniesGet) {
         status = 401;
@@ -111,7 +118,8 @@ class WsdlPostingTest {
                   "I,COMP_CODE,BUKRS,,C",
                   "I,TITLE,ZHEAD,TEXT,C",
                   "I,HEADER,ZHEAD,,u",
-                  "I,UNUSED,ZDEEP,,v",
+                  "I,DEEP,ZDEEP,,v",
+                  "I,LINES,ZLINES,,h",
                   "T,ITEMS,ZITEM,,u",
                   "T,RETURN,BAPIRET2,,u",
                   "X,FAILED,,,")));
@@ -122,6 +130,14 @@ class WsdlPostingTest {
           case "BUKRS" -> Map.of("DFIES_WA", rows(names, ",C,000004,000000").get(0));
           case "ZHEAD" -> Map.of("DFIES_TAB", rows(names, "TEXT,C,000008,0", "PSTNG_DATE,D,8,0"));
           case "ZITEM" -> Map.of("DFIES_TAB", rows(names, "ITEM_NO,N,3,0", "AMOUNT,P,13,000002"));
+          case "ZDEEP" ->
+              Map.of(
+                  "DFIES_TAB",
+                  rows(
+                      names + ",LFIELDNAME",
+                      "TEXT,C,8,0,TEXT",
+                      "NAME,C,4,0,PARTY-NAME",
+                      "TAGS,h,0,0,TAGS"));
           default -> Map.of();
         };
     return SoapXml.function("DDIF_FIELDINFO_GET.Response", described);
@@ -162,6 +178,74 @@ class WsdlPostingTest {
     dictionaryStatus = 503;
     assertThat(run().status()).isZero();
     assertThat(posts).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"", "No RFC authorization for function module RFC_GET_FUNCTION_INTERFACE"})
+  void whereTheDescriptionIsDeniedNothingIsSentUntilTheProcessLimitsEachValue(String fault) {
+    createEvents();
+    wsdlStatus = 403;
+    dictionaryStatus = 403;
+    dictionaryFault = fault;
+    assertThat(run().toString())
+        .contains("nothing is sent", "HEADER.TEXT, ITEMS.AMOUNT.", "RFC_GET_FUNCTION_INTERFACE")
+        .doesNotContain("PSTNG_DATE", "COMP_CODE");
+
+    String text = SOUND.replace("note", "{value: note, length: 8}");
+    install(text.replace("amount", "{value: amount, length: 13}"), "demo");
+    assertThat(run().toString()).contains("nothing is sent", "round ITEMS.AMOUNT.");
+    assertThat(posts).isEmpty();
+
+    install(text.replace("amount", "{value: amount, type: 'decimal(13,2)'}"), "demo");
+    assertThat(run().status()).isZero();
+    assertThat(posts).singleElement().asString().contains("<TEXT>Fine</TEXT>");
+    assertThat(openErrors()).containsExactly("BAD_AMOUNT", "BAD_HEADER_TEXT");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "FU_NOT_FOUND", "Unknown operation RFC_GET_FUNCTION_INTERFACE"})
+  void aMockThatKnowsOnlyTheFunctionGetsEveryCall(String fault) {
+    createEvents();
+    wsdlStatus = 403;
+    dictionaryFault = fault;
+    assertThat(run().status()).isZero();
+    assertThat(posts).hasSize(3);
+  }
+
+  @Test
+  void aWsdlThatTheProcessNamesIsNeededUnlessItSaysNone() {
+    createEvents();
+    wsdlStatus = 404;
+    install(SOUND, "demo, wsdl: '" + url() + "/my.wsdl'");
+    assertThat(run().toString()).contains("nothing is sent", "HTTP 404");
+    assertThat(posts).isEmpty();
+
+    dictionaryStatus = 403;
+    install(SOUND, "demo, wsdl: none");
+    assertThat(run().status()).isZero();
+    assertThat(posts).hasSize(3);
+  }
+
+  @Test
+  void onlyTheDeepPartsOfAFunctionNeedADeclaredLength() {
+    createEvents();
+    wsdlStatus = 403;
+    dictionaryStatus = 200;
+    String deep =
+        """
+        fields: {DEEP.TEXT: note, DEEP.PARTY.NAME: %1$s}
+        tables: {ITEMS: {fields: {AMOUNT: amount}}, LINES: {number: POS, fields: {NOTE: %1$s}}}
+        """;
+    install(deep.formatted("note"), "demo");
+    assertThat(run().toString()).contains("nothing is sent", "round DEEP.PARTY.NAME, LINES.NOTE.");
+    assertThat(cli.sluice("sap", "check", "post").out()).contains("FAILED", "LINES.NOTE");
+    assertThat(posts).isEmpty();
+
+    install(deep.formatted("{value: note, length: 20}"), "demo");
+    assertThat(run().status()).isZero();
+    assertThat(posts).singleElement().asString().contains("<NAME>Fine</NAME>");
+    assertThat(openErrors()).containsExactly("BAD_AMOUNT", "BAD_DEEP_TEXT");
   }
 
   private String url() {

@@ -1,11 +1,14 @@
 package io.sluice.internal.bapi.discovery;
 
+import io.sluice.internal.bapi.metadata.SapField;
 import io.sluice.internal.bapi.sap.NotSentException;
 import io.sluice.internal.bapi.sap.SoapConnection;
+import io.sluice.internal.bapi.sap.SoapConnection.DeniedException;
 import io.sluice.internal.bapi.sap.SoapXml;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,10 +22,12 @@ final class DictionaryWsdl {
   private static final String INTERFACE = "RFC_GET_FUNCTION_INTERFACE";
   private static final String FIELDS = "DDIF_FIELDINFO_GET";
 
-  /** The codes in {@code EXID} of a flat structure, a deep one, and a table type. */
-  private static final Set<String> COMPOSED = Set.of("u", "v", "h");
+  private static final String TABLE_TYPE = "h";
 
-  private static final String ANY = "<simpleType><restriction base='string'/></simpleType>";
+  /** The codes in {@code EXID} of a flat structure, a deep one, and a table type. */
+  private static final Set<String> COMPOSED = Set.of("u", "v", TABLE_TYPE);
+
+  private static final String UNDESCRIBED = restriction(SapField.UNDESCRIBED_TYPE, "");
   private static final String WSDL =
       """
       <w:definitions xmlns:w="http://schemas.xmlsoap.org/wsdl/" xmlns:f="%1$s"
@@ -44,11 +49,11 @@ final class DictionaryWsdl {
   }
 
   /**
-   * The WSDL of a function.
+   * The WSDL of a function, in which a type that the dictionary does not tell is undescribed.
    *
    * @param sent the parameters whose types the process needs
    * @param read what it reads of the reply: parameters, or fields at any depth
-   * @throws IOException with the reason, if SAP does not tell all that the process needs
+   * @throws IOException with the reason, if SAP tells no interface, or forbids the dictionary
    */
   byte[] of(String function, Set<String> sent, Set<String> read)
       throws IOException, NotSentException {
@@ -66,7 +71,7 @@ final class DictionaryWsdl {
       String direction = text(parameter, "PARAMCLASS");
       if (direction.matches("[IECT]")) {
         boolean isNeeded = sent.contains(name) || (readsFields && !direction.equals("I"));
-        String element = element(name, "", isNeeded ? typeOf(parameter) : ANY);
+        String element = element(name, "", isNeeded ? typeOf(parameter) : UNDESCRIBED);
         input.append(direction.equals("E") ? "" : element);
         output.append(direction.equals("I") ? "" : element);
       }
@@ -84,9 +89,11 @@ final class DictionaryWsdl {
     String field = text(parameter, "FIELDNAME");
     String code = text(parameter, "EXID");
     if (text(parameter, "PARAMCLASS").equals("T")) {
-      return structure(element("item", " maxOccurs='unbounded'", flatStructure(type)));
+      return structure(element("item", " maxOccurs='unbounded'", structureOf(type)));
+    } else if (code.equals(TABLE_TYPE)) {
+      return UNDESCRIBED;
     } else if (COMPOSED.contains(code)) {
-      return flatStructure(field.isEmpty() ? type : type + "-" + field);
+      return structureOf(field.isEmpty() ? type : type + "-" + field);
     } else if (!code.matches("[CNPX]")) {
       // These have no length of their own, and need not be in the dictionary.
       return valueType(Map.of("INTTYPE", code));
@@ -98,33 +105,34 @@ final class DictionaryWsdl {
             : rowsOf(described, "DFIES_TAB").stream()
                 .filter(it -> text(it, "FIELDNAME").equals(field))
                 .findFirst();
-    return valueType(
-        value
-            .filter(it -> number(it, "LENG") > 0)
-            .orElseThrow(() -> new IOException(FIELDS + " gives no length for " + type)));
+    return value
+        .filter(it -> number(it, "LENG") > 0)
+        .map(DictionaryWsdl::valueType)
+        .orElse(UNDESCRIBED);
   }
 
-  private String flatStructure(String type) throws IOException, NotSentException {
-    List<Map<?, ?>> fields = rowsOf(describe(type), "DFIES_TAB");
-    if (fields.isEmpty()
-        || fields.stream()
-            .anyMatch(
-                it ->
-                    COMPOSED.contains(text(it, "INTTYPE"))
-                        || text(it, "LFIELDNAME").contains("-"))) {
-      throw new IOException(type + " is no flat structure, so only a WSDL describes it");
+  /** The dictionary lists the fields of an inner structure as {@code OUTER-INNER}. */
+  private String structureOf(String type) throws IOException, NotSentException {
+    Map<String, String> elements = new LinkedHashMap<>();
+    for (Map<?, ?> field : rowsOf(describe(type), "DFIES_TAB")) {
+      String[] path = text(field, "LFIELDNAME").split("-", -1);
+      String name = path.length > 1 ? path[0] : text(field, "FIELDNAME");
+      boolean isDeep = path.length > 1 || COMPOSED.contains(text(field, "INTTYPE"));
+      elements.put(name, element(name, "", isDeep ? UNDESCRIBED : valueType(field)));
     }
-    StringBuilder elements = new StringBuilder();
-    for (Map<?, ?> field : fields) {
-      elements.append(element(text(field, "FIELDNAME"), "", valueType(field)));
-    }
-    return structure(elements);
+    return elements.isEmpty() ? UNDESCRIBED : structure(String.join("", elements.values()));
   }
 
   private Map<String, Object> describe(String type) throws IOException, NotSentException {
     Map<String, Object> known = types.get(type);
     if (known == null) {
-      known = connection.read(FIELDS, Map.of("TABNAME", type, "ALL_TYPES", "X", "DFIES_TAB", ""));
+      try {
+        known = connection.read(FIELDS, Map.of("TABNAME", type, "ALL_TYPES", "X", "DFIES_TAB", ""));
+      } catch (DeniedException e) {
+        throw e;
+      } catch (IOException notInDictionary) {
+        known = Map.of();
+      }
       types.put(type, known);
     }
     return known;
@@ -148,7 +156,8 @@ final class DictionaryWsdl {
       case "s" -> restriction("short", "");
       case "I" -> restriction("int", "");
       case "8" -> restriction("long", "");
-      default -> ANY;
+      case "g", "y" -> restriction("string", "");
+      default -> UNDESCRIBED;
     };
   }
 

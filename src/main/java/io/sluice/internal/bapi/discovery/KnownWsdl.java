@@ -2,6 +2,7 @@ package io.sluice.internal.bapi.discovery;
 
 import io.sluice.internal.bapi.definition.BapiDefinition;
 import io.sluice.internal.bapi.definition.CallDestination;
+import io.sluice.internal.bapi.definition.FieldMapping;
 import io.sluice.internal.bapi.metadata.CallTypes;
 import io.sluice.internal.bapi.metadata.MappingCheck;
 import io.sluice.internal.bapi.metadata.Mismatch;
@@ -9,9 +10,11 @@ import io.sluice.internal.bapi.metadata.ServiceMetadata;
 import io.sluice.internal.bapi.metadata.WsdlDocuments;
 import io.sluice.internal.bapi.metadata.WsdlReader;
 import io.sluice.internal.bapi.sap.NotSentException;
+import io.sluice.internal.bapi.sap.SoapConnection.DeniedException;
 import io.sluice.internal.format.Limits;
 import io.sluice.internal.run.state.Triggers;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.metadata.StoredColumn;
 import io.sluice.internal.support.Digests;
 import java.io.IOException;
 import java.time.Duration;
@@ -29,6 +32,8 @@ import org.slf4j.LoggerFactory;
  */
 public final class KnownWsdl {
   private static final Logger LOG = LoggerFactory.getLogger(KnownWsdl.class);
+  private static final String NEEDED_RIGHTS =
+      "(the user needs the right to call RFC_GET_FUNCTION_INTERFACE and DDIF_FIELDINFO_GET)";
   private static final Duration LIFETIME = Duration.ofHours(1);
 
   private final BapiDefinition definition;
@@ -79,10 +84,12 @@ public final class KnownWsdl {
   /**
    * Reads the WSDL again if it can be had, and stores it in the session's transaction.
    *
-   * @throws NotSentException if the logon fails, the WSDL's file cannot be read, or the WSDL shows
-   *     that no call may be made
+   * @param columns those that fields are read from
+   * @throws NotSentException if the logon fails, the WSDL's file cannot be read, the WSDL shows
+   *     that no call may be made, or nothing would keep a value from being cut
    */
-  public void refresh(Session session, Instant now) throws NotSentException {
+  public void refresh(Session session, Instant now, Map<FieldMapping, StoredColumn> columns)
+      throws NotSentException {
     CallDestination.Soap soap = Objects.requireNonNull(target);
     State known = state(session);
     WsdlSource source = new WsdlSource(definition, soap, limits);
@@ -90,6 +97,7 @@ public final class KnownWsdl {
     ServiceMetadata metadata = known.metadata();
     Instant expires = now.plus(LIFETIME);
     WsdlSource.Wsdl wsdl = null;
+    String withheld = null;
     try {
       if (!soap.wsdl().isFile()) {
         logOn(session, source);
@@ -100,6 +108,7 @@ public final class KnownWsdl {
         throw new NotSentException("the WSDL cannot be read from " + e.getMessage(), false);
       }
       LOG.debug("{} gets no WSDL: {}", definition.name(), e.getMessage());
+      withheld = source.isWithheld() ? e.getMessage() : null;
       expires = source.mayPass() ? now : expires;
     } catch (NotSentException e) {
       if (e.logonFailed()) {
@@ -109,24 +118,21 @@ public final class KnownWsdl {
       expires = now;
     }
     if (wsdl == null && source.hasDictionary()) {
-      wsdl = askDictionary(source, metadata != null);
+      try {
+        wsdl = askDictionary(source, metadata != null);
+      } catch (DeniedException e) {
+        withheld = e.getMessage() + " " + NEEDED_RIGHTS;
+      }
       expires = wsdl == null ? expires : now.plus(LIFETIME);
     }
     if (wsdl != null) {
       text = wsdl.documents().toText();
       metadata = wsdl.metadata();
     } else if (metadata == null) {
-      LOG.warn(
-          "{} gets no description of {} from SAP, so only a declared length keeps a value from being cut. See \"sluice sap check {}\".",
-          definition.name(),
-          definition.function(),
-          definition.name());
+      requireLimits(withheld, columns);
     }
-    CallTypes types = metadata == null ? CallTypes.UNKNOWN : requireUsable(metadata);
-    if (!text.equals(stored(session))) {
-      session.update("delete from sluice_wsdl where process = ?", definition.name());
-      session.update("insert into sluice_wsdl values (?, ?, ?)", definition.name(), origin(), text);
-    }
+    CallTypes types = metadata == null ? CallTypes.UNKNOWN : requireUsable(metadata, columns);
+    store(session, text);
     state =
         new State(
             text, metadata, types, expires, Triggers.latestManual(session, definition.name()));
@@ -134,9 +140,11 @@ public final class KnownWsdl {
 
   /** An outage stops the run, unless the values can be held against an earlier description. */
   private WsdlSource.@Nullable Wsdl askDictionary(WsdlSource source, boolean knowsTypes)
-      throws NotSentException {
+      throws NotSentException, DeniedException {
     try {
       return source.askDictionary();
+    } catch (DeniedException e) {
+      throw e;
     } catch (IOException e) {
       LOG.debug("{} gets no interface: {}", definition.name(), e.getMessage());
     } catch (NotSentException e) {
@@ -174,12 +182,41 @@ public final class KnownWsdl {
     }
   }
 
-  private CallTypes requireUsable(ServiceMetadata metadata) throws NotSentException {
-    MappingCheck check = new MappingCheck(definition, metadata, Map.of());
-    Optional<Mismatch> blocking =
-        check.mismatches().stream()
-            .filter(it -> it.severity() == Mismatch.Severity.BLOCKING)
-            .findFirst();
+  /**
+   * Without a description, the process has to limit its values itself. Every SAP system can
+   * describe its functions, so a server that withholds nothing is taken for a mock.
+   */
+  private void requireLimits(@Nullable String withheld, Map<FieldMapping, StoredColumn> columns)
+      throws NotSentException {
+    Optional<Mismatch> unchecked =
+        blockingOf(
+            new MappingCheck(
+                definition, ServiceMetadata.undescribed(definition.function()), columns));
+    if (unchecked.isEmpty()) {
+      return;
+    } else if (withheld != null) {
+      throw new NotSentException(
+          "nothing is sent, since %s is not described: %s. %s"
+              .formatted(definition.function(), withheld.replace('\n', ' '), unchecked.get()),
+          false);
+    }
+    LOG.warn(
+        "{} gets no description of {}, so only a declared length keeps a value from being cut. See \"sluice sap check {}\".",
+        definition.name(),
+        definition.function(),
+        definition.name());
+  }
+
+  private static Optional<Mismatch> blockingOf(MappingCheck check) {
+    return check.mismatches().stream()
+        .filter(it -> it.severity() == Mismatch.Severity.BLOCKING)
+        .findFirst();
+  }
+
+  private CallTypes requireUsable(ServiceMetadata metadata, Map<FieldMapping, StoredColumn> columns)
+      throws NotSentException {
+    MappingCheck check = new MappingCheck(definition, metadata, columns);
+    Optional<Mismatch> blocking = blockingOf(check);
     if (blocking.isPresent()) {
       throw new NotSentException(
           "nothing is sent, since the process does not fit SAP's WSDL (see \"sluice sap check %s\"). %s"
@@ -213,6 +250,13 @@ public final class KnownWsdl {
       LOG.warn("{} cannot use its stored WSDL: {}", definition.name(), e.getMessage());
     }
     return new State("", null, CallTypes.UNKNOWN, Instant.MIN, 0);
+  }
+
+  private void store(Session session, String text) {
+    if (!text.equals(stored(session))) {
+      session.update("delete from sluice_wsdl where process = ?", definition.name());
+      session.update("insert into sluice_wsdl values (?, ?, ?)", definition.name(), origin(), text);
+    }
   }
 
   private String stored(Session session) {

@@ -40,6 +40,7 @@ public final class WsdlSource {
   private final CallDestination.Soap target;
   private final SoapConnection connection;
   private boolean wasDenied;
+  private boolean wasForbidden;
   private boolean mayPass;
 
   /** A WSDL, and what it says. */
@@ -127,6 +128,12 @@ public final class WsdlSource {
     return mayPass;
   }
 
+  /** Whether the only description exists though it could not be read. A mock has none. */
+  boolean isWithheld() {
+    return !hasDictionary()
+        && (wasDenied || wasForbidden || mayPass || target.wsdl().location() != null);
+  }
+
   private Wsdl read(String function) throws IOException {
     List<String> reasons = new ArrayList<>();
     for (URI location : locationsOf(function)) {
@@ -185,6 +192,7 @@ public final class WsdlSource {
       throw new IOException(wasDenied ? "HTTP 401" : e.getMessage(), e);
     }
     if (download.status() != HttpURLConnection.HTTP_OK) {
+      wasForbidden |= download.status() == HttpURLConnection.HTTP_FORBIDDEN;
       mayPass |= SoapConnection.OUTAGES.contains(download.status());
       throw new IOException("HTTP " + download.status());
     }

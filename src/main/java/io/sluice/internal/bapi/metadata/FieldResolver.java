@@ -54,7 +54,8 @@ final class FieldResolver {
     return find(start, path, false)
         .flatMap(
             found -> {
-              Optional<SapField> row = found.field().row();
+              Optional<SapField> row =
+                  found.field().isUndescribed() ? Optional.of(found.field()) : found.field().row();
               if (row.isEmpty()) {
                 report(found.written(), "in SAP it is no table. Put it under \"fields\".");
               }

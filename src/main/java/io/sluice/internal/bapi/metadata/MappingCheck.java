@@ -27,10 +27,15 @@ import org.jspecify.annotations.Nullable;
 public final class MappingCheck {
   private static final String COMMIT = "BAPI_TRANSACTION_COMMIT";
 
+  private static final String UNCHECKED =
+      "SAP gives no type for them, and so might cut or round %s. Give each a \"length\", or an amount a"
+          + " \"type\" such as decimal(13,2), or save the WSDL in the home and name the file under \"wsdl\".";
+
   private final BapiDefinition definition;
   private final ServiceMetadata service;
   private final Map<FieldMapping, StoredColumn> columns;
   private final Set<Mismatch> mismatches = new LinkedHashSet<>();
+  private final Set<String> unchecked = new LinkedHashSet<>();
   private final Map<String, SapType> types = new HashMap<>();
 
   /** The columns are those that fields are read from, as far as they are known. */
@@ -40,6 +45,9 @@ public final class MappingCheck {
     this.service = service;
     this.columns = columns;
     function(definition.function(), "function", Severity.BLOCKING).ifPresent(this::checkPosting);
+    if (!unchecked.isEmpty()) {
+      add(Severity.BLOCKING, "fields", UNCHECKED.formatted(String.join(", ", unchecked)));
+    }
     BapiDefinition.Confirmation confirmation = definition.confirmation();
     if (confirmation != null && isDescribed(confirmation.function())) {
       function(confirmation.function(), "confirm", Severity.MISTAKE)
@@ -127,7 +135,7 @@ public final class MappingCheck {
 
   private void checkNumber(FieldResolver resolver, Found start, @Nullable String name, long first) {
     SapType type = name == null ? null : resolver.value(start, name).orElse(null);
-    if (name != null && type != null) {
+    if (name != null && type != null && !type.equals(SapType.UNDESCRIBED)) {
       String path = start.writtenWith(name);
       types.put(path, type);
       type.problemWith(Long.toString(first))
@@ -142,10 +150,13 @@ public final class MappingCheck {
         .value(start, field.name())
         .ifPresent(
             type -> {
-              found.put(path, type);
-              new ValueCheck(path, field, columns.get(field), type)
-                  .mismatch(service.isWebService())
-                  .ifPresent(mismatches::add);
+              ValueCheck check = new ValueCheck(path, field, columns.get(field), type);
+              if (!type.equals(SapType.UNDESCRIBED)) {
+                found.put(path, type);
+                check.mismatch(service.isWebService()).ifPresent(mismatches::add);
+              } else if (!check.isLimitedByProcess()) {
+                unchecked.add(path);
+              }
             });
   }
 
@@ -193,7 +204,7 @@ public final class MappingCheck {
         return;
       }
       start.fields().stream()
-          .filter(it -> !it.fields().isEmpty() && seen.add(it))
+          .filter(it -> (it.isUndescribed() || !it.fields().isEmpty()) && seen.add(it))
           .forEach(waiting::add);
     }
     // Without its messages, each call would end with an unknown outcome.

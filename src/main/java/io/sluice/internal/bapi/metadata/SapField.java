@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A parameter of a function, or a field in one at any depth. A structure may contain itself. */
 public final class SapField {
+  /** The type of an undescribed field in a WSDL that Sluice writes itself. */
+  public static final String UNDESCRIBED_TYPE = "undescribed";
+
   private final String name;
   private final String namespace;
   private final Occurs occurs;
@@ -33,6 +36,15 @@ public final class SapField {
     this.namespace = namespace;
     this.occurs = occurs;
     this.content = content;
+  }
+
+  static SapField undescribed(String name) {
+    return new SapField(
+        name, "", Occurs.OPTIONAL, new Content(SapType.UNDESCRIBED, List.of(), true));
+  }
+
+  boolean isUndescribed() {
+    return SapType.UNDESCRIBED.equals(type());
   }
 
   /** Its name as a process file writes it. */
@@ -78,8 +90,11 @@ public final class SapField {
         .findAny();
   }
 
-  /** The field that a name in a process file means. */
+  /** The field that a name in a process file means. An undescribed one may have any. */
   Optional<SapField> field(String written, boolean inAnyStyle) {
+    if (isUndescribed()) {
+      return Optional.of(undescribed(written));
+    }
     return fields().stream()
         .filter(field -> field.name().equalsIgnoreCase(written))
         .findFirst()

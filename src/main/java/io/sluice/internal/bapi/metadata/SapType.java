@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 public record SapType(Kind kind, int length, int decimals) {
   public static final SapType ANY = new SapType(Kind.TEXT, 0, -1);
 
+  /** Of a field that SAP has not described, and that may be a value, a structure or a table. */
+  static final SapType UNDESCRIBED = new SapType(Kind.TEXT, -1, -1);
+
   private static final Pattern NUMBER = Pattern.compile("[-+]?(\\d+\\.?\\d*|\\.\\d+)-?");
   private static final Pattern DATE = Pattern.compile("(\\d{4})-?(\\d\\d)-?(\\d\\d)");
   private static final Pattern TIME = Pattern.compile("([01]\\d|2[0-4]):?([0-5]\\d):?([0-5]\\d)");

@@ -24,6 +24,13 @@ public record ServiceMetadata(
     UNSTATED
   }
 
+  /** Stands for the metadata that SAP withholds. */
+  public static ServiceMetadata undescribed(String function) {
+    SapField any = SapField.undescribed(function);
+    return new ServiceMetadata(
+        List.of(new FunctionMetadata(function, "", any, any)), false, Sessions.UNSTATED);
+  }
+
   /** A function by its own name or by that of its request. */
   public Optional<FunctionMetadata> function(String name) {
     return functions.stream()

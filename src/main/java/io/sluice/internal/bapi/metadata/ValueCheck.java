@@ -34,14 +34,34 @@ record ValueCheck(String path, FieldMapping field, @Nullable StoredColumn column
           mistake(
               "it is padded to %d, and SAP's length is %d".formatted(field.pad(), type.length())));
     }
-    ColumnType declared = field.type();
-    ColumnType.Kind kind =
-        declared != null ? declared.kind() : column == null ? null : column.kind();
+    ColumnType.Kind kind = kind();
     if (field.format() != null && (kind == null || kind.isTime())) {
       return ofSample(
           "format", DateTimeFormatter.ofPattern(field.format(), Locale.ROOT).format(SAMPLE));
     }
     return kind == null ? Optional.empty() : ofKind(kind, isWebService);
+  }
+
+  /** Whether the process itself keeps SAP from cutting or rounding the value. */
+  boolean isLimitedByProcess() {
+    ColumnType.Kind kind = kind();
+    ColumnType declared = field.type();
+    if (field.value() == null) {
+      return true;
+    } else if (kind == null) {
+      return field.length() != null || field.format() != null;
+    }
+    return switch (kind) {
+      case DATE, TIMESTAMP, BOOLEAN -> true;
+      case TEXT, INTEGER -> field.length() != null;
+      case DECIMAL -> declared != null && declared.precision() > 0;
+      case DOUBLE -> declared != null;
+    };
+  }
+
+  private ColumnType.@Nullable Kind kind() {
+    ColumnType declared = field.type();
+    return declared != null ? declared.kind() : column == null ? null : column.kind();
   }
 
   private Optional<Mismatch> ofKind(ColumnType.Kind kind, boolean isWebService) {

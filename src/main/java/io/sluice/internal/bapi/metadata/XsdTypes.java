@@ -31,6 +31,9 @@ final class XsdTypes {
    * @param isGlobal whether it derives from SAP's {@code GLOBAL_DateTime}, which is in UTC
    */
   static SapType of(String builtIn, Map<String, String> facets, boolean isGlobal) {
+    if (builtIn.equals(SapField.UNDESCRIBED_TYPE)) {
+      return SapType.UNDESCRIBED;
+    }
     String lower = builtIn.toLowerCase(Locale.ROOT);
     Integer bits = BITS.get(lower.replace("unsigned", ""));
     if (bits != null || lower.endsWith("integer")) {

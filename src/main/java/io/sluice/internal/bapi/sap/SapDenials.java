@@ -36,7 +36,15 @@ final class SapDenials {
           "(?i)^Authori[sz]ation missing for service|\\b(unknown|no) operation\\b|^Wrong message name in request"
               + "|\\boperation\\b.{0,200}\\b(not (supported|found|defined)|unknown|does not exist)");
 
+  private static final Pattern ABSENT =
+      Pattern.compile("(?i)not[ _](found|supported|defined)|unknown|no operation|does not exist");
+
   private SapDenials() {}
+
+  /** Whether the words of a rejection are about a function that is missing, not one forbidden. */
+  static boolean tellsOfAbsence(String message) {
+    return ABSENT.matcher(message).find() && !WORDS.matcher(message).find();
+  }
 
   /** Whether a web service denies this operation, or does not have it. */
   static boolean matchesOperation(String operation, String message) {

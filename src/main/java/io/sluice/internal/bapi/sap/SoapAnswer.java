@@ -130,6 +130,12 @@ record SoapAnswer(String operation, int status, @Nullable Element content, Strin
     return this;
   }
 
+  /** Whether the user lacks the right to call the function. */
+  boolean forbids(SapRequest request) {
+    return status == HttpURLConnection.HTTP_FORBIDDEN
+        || (content != null && denies(request) && !SapDenials.tellsOfAbsence(messageOf(content)));
+  }
+
   boolean denies(SapRequest request) {
     if (content == null || !isFault()) {
       return false;

@@ -97,7 +97,8 @@ public record SoapConnection(CallDestination.Soap target, Limits limits) {
    * Calls a function of the generic handler that only reads, and returns its parameters.
    *
    * @throws NotSentException if the logon fails, or the handler is out of reach for now
-   * @throws IOException with the reason, if the function is not to be had
+   * @throws IOException with the reason, if the function is not to be had; a {@link
+   *     DeniedException} if it is forbidden
    */
   public Map<String, Object> read(String function, Map<String, Object> parameters)
       throws NotSentException, IOException {
@@ -112,7 +113,8 @@ public record SoapConnection(CallDestination.Soap target, Limits limits) {
       if (e.logonFailed()) {
         throw e;
       }
-      throw new IOException(function + ": " + e.getMessage(), e);
+      String reason = function + ": " + e.getMessage();
+      throw e.isForbidden() ? new DeniedException(reason) : new IOException(reason, e);
     } catch (IOException e) {
       throw outage(function, String.valueOf(e.getMessage()));
     }
@@ -120,6 +122,9 @@ public record SoapConnection(CallDestination.Soap target, Limits limits) {
       throw outage(function, "HTTP " + answer.status());
     }
     SapRequest request = new SapRequest(function, parameters);
+    if (answer.forbids(request)) {
+      throw new DeniedException(function + ": " + answer.failureOf(request).response());
+    }
     return answer
         .parameters(request)
         .orElseThrow(() -> new IOException(function + ": " + answer.failureOf(request).response()));
@@ -282,11 +287,20 @@ public record SoapConnection(CallDestination.Soap target, Limits limits) {
                   .formatted(target),
               true);
       case HttpURLConnection.HTTP_FORBIDDEN ->
-          new NotSentException(
+          NotSentException.forbidden(
               "%s answers HTTP 403. The service may be inactive in SICF, or need https."
                   .formatted(target));
       default ->
           new NotSentException("%s answers HTTP %d. Check the url.".formatted(target, status));
     };
+  }
+
+  /** SAP or a gateway forbids a function, as opposed to lacking it. */
+  public static final class DeniedException extends IOException {
+    private static final long serialVersionUID = 1L;
+
+    private DeniedException(String reason) {
+      super(reason);
+    }
   }
 }
