@@ -16,7 +16,6 @@ import io.sluice.internal.console.pages.SignInPage;
 import io.sluice.internal.operate.Operations;
 import io.sluice.internal.operate.access.AccessScope;
 import io.sluice.internal.process.settings.SettingKeys;
-import io.sluice.process.ConfigurationException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -80,13 +79,9 @@ final class RequestDispatcher implements WebExchange.Responder {
     }
   }
 
-  /** A mistake in the configuration may be in the file of any process. */
   private static HttpStatusException refusalOf(WebRequest request, Exception failure) {
-    return failure instanceof ConfigurationException
-            && request.isAuthenticated()
-            && !request.account().scope().isAll()
-        ? new HttpStatusException(400, AccessScope.HIDDEN_REASON)
-        : HttpStatusException.of(failure);
+    return HttpStatusException.of(
+        failure, request.isAuthenticated() ? request.account().scope() : AccessScope.ALL);
   }
 
   private static void send(WebExchange exchange, WebRequest request, WebResponse response)

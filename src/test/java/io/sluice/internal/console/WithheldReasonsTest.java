@@ -6,12 +6,14 @@ import io.sluice.internal.operate.access.Role;
 import io.sluice.testing.DropsDatabases;
 import io.sluice.testing.Store;
 import io.sluice.testing.TestHome;
+import io.sluice.testing.Waiting;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** All names and values of the other process have "quokka" in them. */
@@ -75,6 +77,51 @@ class WithheldReasonsTest {
       assertThat(client.get("/api/quarantine?text=secret").body()).contains("NOTED");
       assertThat(client.as(token, "GET", "/api/quarantine?text=secret", "").body())
           .doesNotContain("NOTED");
+    }
+  }
+
+  /** A trigger's error may be a refusal of the row, or have a state that fails the run. */
+  @ParameterizedTest
+  @CsvSource({"P0001, rejected", "53100, failed"})
+  void theWordsOfATriggerAreWithheldWhateverTheySay(
+      String state, String status, @TempDir Path folder) {
+    try (TestHome home = new TestHome(folder, Store.POSTGRES.newReadyDatabase(folder))) {
+      home.execute(
+          "create table own (id bigint primary key)",
+          """
+          create function object() returns trigger language plpgsql as $$ begin
+            raise exception 'Quokka earns 5; NOTE: and Quokka 6' using errcode = '%s'; end $$
+          """
+              .formatted(state),
+          "create trigger kept before delete on own for each row execute function object()");
+      home.load("own", "key: [id]\nmode: snapshot\ncolumns: {id: integer}");
+      home.deliver("own.csv", "id", "1", "2");
+      ConsoleClient client = ConsoleClient.start(home);
+      home.settle();
+      String token = ConsoleClient.addAccount(home, "anna", Role.OPERATOR, "own");
+
+      String undo = "/api/deliveries/" + home.value("select id from sluice_deliveries") + "/undo";
+      assertThat(client.post(undo, "{}").body()).contains("Quokka");
+      assertThat(client.as(token, "POST", undo, "{}").body())
+          .contains("can see the full reason")
+          .doesNotContain("Quokka");
+
+      home.deliver("own-2.csv", "id", "1");
+      String quoting = "select id from sluice_runs where message like '%Quokka%' order by id";
+      Waiting.until(() -> !home.rows(quoting).isEmpty());
+      String run = home.rows(quoting).get(0);
+      assertThat(home.value("select status from sluice_runs where id = " + run)).isEqualTo(status);
+      for (String path : List.of("/api/runs", "/api/runs/" + run, "/runs/" + run)) {
+        assertThat(client.as(token, "GET", path, "").body())
+            .as(path)
+            .contains("can see the full reason")
+            .doesNotContain("Quokka");
+      }
+      for (String path : List.of("/", "/api/status", "/api/deliveries", "/rejected", "/metrics")) {
+        var reply = client.as(token, "GET", path, "");
+        assertThat(reply.statusCode()).as(path).isEqualTo(200);
+        assertThat(reply.body()).as(path).doesNotContain("Quokka");
+      }
     }
   }
 }

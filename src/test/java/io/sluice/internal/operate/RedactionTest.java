@@ -25,6 +25,11 @@ class RedactionTest {
       id in (select id from rates) is false for id = 1 | an expression that reads a table is false for id = 1
       1 / n cannot be evaluated: division by zero | 1 / n cannot be evaluated: there is a division by zero; an account for all processes can see the full reason
       REFUSED_BY_DATABASE: the limit is 5 | REFUSED_BY_DATABASE: an account for all processes can see the full reason
+      A: bad; STEP_FAILED: Eve earns 5; B: and 6 | A: bad; STEP_FAILED: an account for all processes can see the full reason
+      DELIVERY_FAILED: Eve earns 5 | DELIVERY_FAILED: an account for all processes can see the full reason
+      ignored that the step a failed: Eve earns 5 | ignored that a step failed: an account for all processes can see the full reason
+      ignored 2 failures; at first Eve earns 5 | ignored 2 failures; at first a step failed: an account for all processes can see the full reason
+      call 1 may or may not have posted: the endpoint failed: Eve earns 5 | call 1 may or may not have posted: the endpoint failed: an account for all processes can see the full reason
       retry, or a run of orders, or a run of items | retry, or a run of another process, or a run of items
       ada has undone it; 2 BAPI call(s) were made from its rows, and stay | ada has undone it
       """)

@@ -7,6 +7,7 @@ import io.sluice.internal.console.http.Router;
 import io.sluice.internal.console.http.WebRequest;
 import io.sluice.internal.console.http.WebResponse;
 import io.sluice.internal.operate.Operations;
+import io.sluice.internal.operate.access.Redaction;
 import io.sluice.internal.operate.access.Right;
 import io.sluice.internal.operate.control.ProcessNames;
 import io.sluice.internal.operate.kinds.MessageFilter;
@@ -66,7 +67,9 @@ public record MessageApi(Operations operations) {
       MessageReceipt receipt = operations.submit(process, via, request.body());
       return WebResponse.json(MessageQueries.RECEIPT.one(receipt)).withStatus(202);
     } catch (RejectedExecutionException | InterruptedException e) {
-      throw new HttpStatusException(503, "Send it again: " + Failures.reasonOf(e));
+      throw new HttpStatusException(
+          503,
+          "Send it again: " + new Redaction(operations.scope()).ofFailure(Failures.reasonOf(e)));
     }
   }
 

@@ -1,6 +1,8 @@
 package io.sluice.internal.console.http;
 
 import io.sluice.internal.format.UnreadableFileException;
+import io.sluice.internal.operate.access.AccessScope;
+import io.sluice.internal.operate.access.Redaction;
 import io.sluice.internal.operate.control.UnfinishedException;
 import io.sluice.internal.process.problem.Secrets;
 import io.sluice.internal.quarantine.record.RefusedException;
@@ -26,24 +28,28 @@ public final class HttpStatusException extends RuntimeException {
     this.status = status;
   }
 
-  /** Maps any failure to a status and a message for the caller. */
-  public static HttpStatusException of(Exception failure) {
+  /** Maps any failure to a status, and to a message that an account with that scope may see. */
+  public static HttpStatusException of(Exception failure, AccessScope scope) {
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof HttpStatusException refusal) {
         return refusal;
       }
     }
+    Redaction redaction = new Redaction(scope);
     String message = String.valueOf(failure.getMessage());
-    if (failure instanceof RefusedException || failure instanceof ConfigurationException) {
-      return new HttpStatusException(400, message);
+    if (failure instanceof RefusedException) {
+      return new HttpStatusException(400, redaction.withoutQuotation(message));
+    } else if (failure instanceof ConfigurationException) {
+      return new HttpStatusException(400, scope.isAll() ? message : AccessScope.HIDDEN_REASON);
     } else if (failure instanceof UnfinishedException || failure instanceof RunException) {
-      return new HttpStatusException(409, message);
+      String lead = scope.isAll() ? "" : "That has not been finished: ";
+      return new HttpStatusException(409, lead + redaction.ofFailure(message));
     } else if (failure instanceof UnreadableFileException) {
       return new HttpStatusException(400, "The file cannot be read: " + message);
     } else if (failure instanceof StoreException) {
-      return new HttpStatusException(503, "The database failed: " + message);
+      return new HttpStatusException(503, "The database failed: " + redaction.ofFailure(message));
     } else if (failure instanceof IOException || failure instanceof UncheckedIOException) {
-      return new HttpStatusException(500, Failures.reasonOf(failure));
+      return new HttpStatusException(500, redaction.ofFailure(Failures.reasonOf(failure)));
     }
     LOG.error("The console has had an internal error", failure);
     return new HttpStatusException(500, "Sluice has had an internal error. Its log says where.");

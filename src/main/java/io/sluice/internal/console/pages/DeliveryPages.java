@@ -110,7 +110,9 @@ public record DeliveryPages(Operations operations, PageRenderer pages) {
           new DeliveryRequests.Undo(delivery.id(), true, overwrite, request.actor());
       view = new Preview(delivery, overwrite, operations.deliveryRequests().undo(dryRun), "");
     } catch (RefusedException e) {
-      view = new Preview(delivery, overwrite, null, HttpStatusException.of(e).reason());
+      view =
+          new Preview(
+              delivery, overwrite, null, HttpStatusException.of(e, operations.scope()).reason());
     }
     return pages.showOnce(
         request, Section.DELIVERIES, "Undo delivery " + delivery.id(), "undo", view);
@@ -146,7 +148,7 @@ public record DeliveryPages(Operations operations, PageRenderer pages) {
     try {
       delivery = operations.deliveryRequests().retry(request.id(), request.actor());
     } catch (RunException e) {
-      return FlashMessage.refused(HttpStatusException.of(e).reason());
+      return FlashMessage.refused(HttpStatusException.of(e, operations.scope()).reason());
     }
     return delivery.status() == DeliveryStatus.REJECTED
         ? FlashMessage.refused(

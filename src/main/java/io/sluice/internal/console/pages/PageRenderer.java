@@ -152,11 +152,11 @@ public final class PageRenderer {
     return StrictJson.read(outcome, FlashMessage.class);
   }
 
-  private static FlashMessage outcomeOf(Action action, RequestFields form) throws IOException {
+  private FlashMessage outcomeOf(Action action, RequestFields form) throws IOException {
     try {
       return action.take(form);
     } catch (RefusedException | UnfinishedException e) {
-      return FlashMessage.refused(HttpStatusException.of(e).reason());
+      return FlashMessage.refused(HttpStatusException.of(e, operations.scope()).reason());
     }
   }
 

@@ -27,7 +27,10 @@ public record SheetPages(SheetApi sheets) {
     try {
       request.session().flash(messageFor(sheets.importFile(request)));
     } catch (RuntimeException e) {
-      request.session().flash(FlashMessage.refused(HttpStatusException.of(e).reason()));
+      request
+          .session()
+          .flash(
+              FlashMessage.refused(HttpStatusException.of(e, request.account().scope()).reason()));
     }
     return WebResponse.text("text/plain", "");
   }

@@ -98,7 +98,12 @@ public record TracePage(Operations operations, PageRenderer pages) {
           "");
     } catch (RefusedException e) {
       return new View(
-          loads, process, !key.isEmpty(), values, null, HttpStatusException.of(e).reason());
+          loads,
+          process,
+          !key.isEmpty(),
+          values,
+          null,
+          HttpStatusException.of(e, operations.scope()).reason());
     }
   }
 }

@@ -8,14 +8,12 @@ import io.sluice.internal.console.http.WebRequest;
 import io.sluice.internal.console.http.WebResponse;
 import io.sluice.internal.console.pages.PageRenderer.Section;
 import io.sluice.internal.operate.Operations;
-import io.sluice.internal.operate.access.AccessScope;
 import io.sluice.internal.operate.access.Right;
 import io.sluice.internal.operate.uploads.Upload;
 import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.settings.SettingKeys;
 import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.run.state.RunStatus;
-import io.sluice.process.ConfigurationException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -74,11 +72,8 @@ public record UploadPages(Operations operations, PageRenderer pages) {
     try {
       return WebResponse.json(Map.of("id", new UploadApi(operations).check(request).id()));
     } catch (RuntimeException e) {
-      HttpStatusException refusal = HttpStatusException.of(e);
-      String reason =
-          e instanceof ConfigurationException && !operations.scope().isAll()
-              ? AccessScope.HIDDEN_REASON
-              : refusal.reason().replace("Name one with --process.", "Choose the process.");
+      HttpStatusException refusal = HttpStatusException.of(e, operations.scope());
+      String reason = refusal.reason().replace("Name one with --process.", "Choose the process.");
       return WebResponse.json(Map.of("error", reason)).withStatus(refusal.status());
     }
   }
@@ -101,7 +96,7 @@ public record UploadPages(Operations operations, PageRenderer pages) {
               "%s has been delivered, with %s."
                   .formatted(upload.name(), Ui.count(rejected, "rejected file")));
     } catch (RunException e) {
-      return FlashMessage.refused(HttpStatusException.of(e).reason());
+      return FlashMessage.refused(HttpStatusException.of(e, operations.scope()).reason());
     }
   }
 }

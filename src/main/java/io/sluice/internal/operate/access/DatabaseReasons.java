@@ -6,21 +6,11 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 
 /**
- * Recognises a database's own words, and gives a fixed phrase in their place. They cannot be cut
- * down, since a trigger or a failed conversion may quote any value of any table.
+ * Gives a fixed phrase in place of the words of a database, a step or an endpoint. They cannot be
+ * cut down, since a trigger or a failed conversion may quote any value of any table.
  */
 final class DatabaseReasons {
   private static final String WITHHELD = "an account for all processes can see the full reason";
-
-  /** What quotes values or the names of constraints, also without naming a table. */
-  private static final Pattern QUOTING =
-      Pattern.compile(
-          """
-          violates [\\w -]{1,20} constraint|(?:constraint|primary key) violation|constraint fails|\
-          Duplicate entry '|invalid input (?:syntax|value)|out of range(?: for|:)|\
-          Data conversion error|Cannot parse "|[Ii]ncorrect \\w+ value: |ORA-\\d{5}|\
-          Conversion failed when|conflicted with the| Detail: |Where: (?:PL/|SQL )|\
-          [Uu]nknown table""");
 
   private static final Pattern TABLE =
       Pattern.compile(
@@ -45,10 +35,6 @@ final class DatabaseReasons {
           new Cause("permission denied|command denied", "a right is missing"));
 
   private DatabaseReasons() {}
-
-  static boolean quoteValues(String text) {
-    return QUOTING.matcher(text).find();
-  }
 
   /** The names, in lower case and without a schema, that the text has where a table's may stand. */
   static Collection<String> tablesIn(String text) {

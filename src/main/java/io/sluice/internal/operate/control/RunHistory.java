@@ -102,6 +102,6 @@ public final class RunHistory {
 
   private Logged logged(ResultSet row) throws SQLException {
     String log = Objects.requireNonNullElse(row.getString("log"), "");
-    return new Logged(redaction.of(RunReport.read(row)), log.lines().map(redaction::of).toList());
+    return new Logged(redaction.of(RunReport.read(row)), redaction.ofLog(log));
   }
 }

@@ -4,6 +4,7 @@ import io.sluice.internal.bapi.BapiKind;
 import io.sluice.internal.bapi.CallBaseline;
 import io.sluice.internal.bapi.calls.CallSettlement;
 import io.sluice.internal.operate.access.AccessScope;
+import io.sluice.internal.operate.access.Redaction;
 import io.sluice.internal.operate.control.ManualTrigger;
 import io.sluice.internal.operate.control.ProcessNames;
 import io.sluice.internal.operate.control.UnfinishedException;
@@ -64,12 +65,16 @@ public record CallOperations(Settings settings, Database database, AccessScope s
   }
 
   public Listing<ListedCall> list(Filter filter) {
-    return matching(filter, false, -1);
+    return matching(filter, false, -1).map(this::redacted);
   }
 
   /** Lists the calls below the number {@code before}, newest first. */
   public Listing<ListedCall> latest(Filter filter, @Nullable Long before) {
-    return matching(filter, true, before == null ? Long.MAX_VALUE : before);
+    return matching(filter, true, before == null ? Long.MAX_VALUE : before).map(this::redacted);
+  }
+
+  private ListedCall redacted(ListedCall call) {
+    return call.redacted(new Redaction(scope));
   }
 
   private static ListedCall read(ResultSet row) throws SQLException {

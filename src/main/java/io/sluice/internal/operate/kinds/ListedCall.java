@@ -1,5 +1,6 @@
 package io.sluice.internal.operate.kinds;
 
+import io.sluice.internal.operate.access.Redaction;
 import org.jspecify.annotations.Nullable;
 
 /** A row of the view {@code sluice_calls}. */
@@ -9,4 +10,12 @@ public record ListedCall(
     String eventKey,
     String status,
     @Nullable String response,
-    @Nullable String document) {}
+    @Nullable String document) {
+
+  ListedCall redacted(Redaction redaction) {
+    return response == null
+        ? this
+        : new ListedCall(
+            process, number, eventKey, status, redaction.withoutQuotation(response), document);
+  }
+}

@@ -33,7 +33,7 @@ public record ProcessStatus(
         paused,
         backlog,
         lastRun == null ? null : redaction.of(lastRun),
-        sourceFailure);
+        sourceFailure == null ? null : redaction.ofFailure(sourceFailure));
   }
 
   public long waitingMessages() {

@@ -209,10 +209,7 @@ public record Uploads(
         if (run == null || result.status() == RunStatus.FAILED) {
           throw RunException.failed(
               "%s has failed to load %s: %s. Load it again once that is mended; nothing loads twice."
-                  .formatted(
-                      result.process(),
-                      upload.name(),
-                      new Redaction(scope).ofOptional(result.message())));
+                  .formatted(result.process(), upload.name(), result.message()));
         }
         String delivery = "select id from sluice_delivery where process = ? and finished_by = ?";
         files.add(
