@@ -39,8 +39,10 @@ final class NamedConnections extends ConnectionSource {
   }
 
   private Connection open(boolean writes) throws SQLException {
-    Connection connection = wrapping.apply(connect());
+    Connection plain = connect();
+    Connection connection = wrapping.apply(plain);
     try {
+      Vendors.forbidLocalFiles(plain, address);
       Optional<Dialect> dialect = Vendors.dialectOf(connection);
       if (dialect.isPresent()) {
         SessionZone.moveToUtc(dialect.get(), connection);

@@ -1,12 +1,15 @@
 package io.sluice.internal.load.further;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.testing.InBerlin;
 import io.sluice.testing.MariaDb;
 import io.sluice.testing.MariaDbServer;
 import io.sluice.testing.MySql;
 import io.sluice.testing.Target;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -23,6 +26,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -366,6 +370,17 @@ class MariaDbTrapsTest extends OnATarget {
         .isEqualTo(rows("select * from faulty"));
     assertThat(rows("select code, n from sound where id < 0"))
         .containsExactly("NULL,0.000", "\\N\t\n\\,-0.005");
+  }
+
+  @Test
+  void noStatementReadsALocalFile(@TempDir Path folder) throws IOException, SQLException {
+    outside("set global local_infile = 1", "create table plain (code text)");
+    Path file = Files.writeString(folder.resolve("own.txt"), "a\n");
+
+    assertThatThrownBy(
+            () -> home.execute("load data local infile '%s' into table plain".formatted(file)))
+        .hasMessageMatching("(?is).*(allowLocalInfile|local data is disabled).*");
+    assertThat(rows("select code from plain")).isEmpty();
   }
 
   private long loads() {
