@@ -2,10 +2,13 @@ package io.sluice.internal.store;
 
 import io.sluice.internal.store.commit.WriteDetector;
 import io.sluice.internal.store.dialect.Dialect;
+import io.sluice.internal.support.BackgroundWork;
 import io.sluice.store.StoreException;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +21,7 @@ public final class Participant implements TargetSession {
   private volatile @Nullable Open open;
   private boolean used;
   private boolean begun;
+  private final BackgroundWork background = new BackgroundWork("sluice-writer");
 
   private record Open(TargetConnection session, WriteDetector writes) {}
 
@@ -36,6 +40,7 @@ public final class Participant implements TargetSession {
   }
 
   private Open use() {
+    background.await();
     Open known = open;
     if (known == null) {
       TargetConnection session = TargetConnection.open(database.dataSource(), dialect());
@@ -78,12 +83,18 @@ public final class Participant implements TargetSession {
     return alone().attempt(work);
   }
 
+  @Override
+  public <T> CompletableFuture<T> inBackground(Supplier<T> work) {
+    return background.submit(work);
+  }
+
   /** Whether it has a part in the open transaction. */
   boolean isUsed() {
-    return used || hasWritten();
+    return hasWritten() || used;
   }
 
   public boolean hasWritten() {
+    background.await();
     Open known = open;
     return known != null && known.writes().hasWritten();
   }
@@ -122,6 +133,7 @@ public final class Participant implements TargetSession {
   }
 
   void release() {
+    background.await();
     Open known = open;
     open = null;
     used = false;
@@ -133,6 +145,7 @@ public final class Participant implements TargetSession {
 
   @Override
   public Savepoint savepoint() {
+    background.await();
     used = true;
     return whole.savepoint();
   }

@@ -7,6 +7,8 @@ import io.sluice.internal.store.jdbc.SqlRunner;
 import io.sluice.store.StoreException;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,6 +68,14 @@ public interface TargetSession extends SqlRunner {
   /** The same for work that writes to this database alone. Any other goes on unaffected. */
   default Optional<StoreException> attemptAlone(Runnable work) {
     return attempt(work);
+  }
+
+  /**
+   * Begins work on this database alone, after all such work before it. Whatever else uses the
+   * database in this session waits for it. Sluice's own database does the work at once.
+   */
+  default <T> CompletableFuture<T> inBackground(Supplier<T> work) {
+    return CompletableFuture.completedFuture(work.get());
   }
 
   /** Commits so that the work survives a power cut, as it must before input is acknowledged. */

@@ -6,32 +6,37 @@ import io.sluice.internal.load.write.TableWriter;
 import io.sluice.internal.run.pipeline.ReadAhead;
 import io.sluice.internal.run.pipeline.Source;
 import io.sluice.internal.run.state.Counts;
+import io.sluice.internal.store.TargetSession;
 import io.sluice.internal.store.column.TypedRows;
 import io.sluice.internal.store.dialect.Dialect;
-import io.sluice.internal.support.DaemonThreads;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import java.util.function.Function;
-import java.util.function.Supplier;
 
 /**
  * The short way for the chunks of a first load. Rows with new keys have no bearing on each other.
  * So the sound ones are only inserted, and the faulty ones of several chunks wait to be held
- * together, which takes as many statements as holding one.
+ * together, which takes as many statements as holding one. A further database inserts in the
+ * background, so that it need not wait for that.
  */
 final class NewRows {
-  /** Holding so many takes about as long as inserting a chunk. */
-  private static final int HELD_MEANWHILE = 400;
+  /** With a second chunk at hand, a target goes on at once, and outlasts the holding of rows. */
+  private static final int MOST_INSERTING = 2;
+
+  /** Holding so many takes about as long as inserting those chunks. */
+  private static final int HELD_MEANWHILE = 1000;
 
   /** A row that waits has its text in memory several times, so long ones are held at once. */
   private static final long MOST_WAITING_CHARACTERS = 1_000_000;
 
   private final LoadPlan plan;
+  private final TargetSession target;
   private final TableWriter writer;
-  private final Function<List<LoadRow>, Counts> holder;
-  private final Executor inserter = DaemonThreads.inOrder("sluice-writer");
+  private final Function<List<LoadRow>, Counts> usualWay;
+  private final Deque<Insert> inserting = new ArrayDeque<>();
   private List<LoadRow> faulty = new ArrayList<>();
   private long waitingCharacters;
   private Counts counts = Counts.NONE;
@@ -39,15 +44,25 @@ final class NewRows {
   /** Whether the last chunk has gone this way, so that the next is likely to. */
   private volatile boolean isInUse = true;
 
-  /** The holder takes faulty rows the usual way, and asks no target about keys that are new. */
-  NewRows(LoadPlan plan, TableWriter writer, Function<List<LoadRow>, Counts> holder) {
+  /** A chunk on its way. Once one is not stored, those behind it are not tried. */
+  private record Insert(
+      List<LoadRow> chunk, List<LoadRow> faulty, CompletableFuture<Boolean> stored) {}
+
+  /** The usual way asks no target about faulty rows whose keys are new. */
+  NewRows(
+      LoadPlan plan,
+      TargetSession target,
+      TableWriter writer,
+      Function<List<LoadRow>, Counts> usualWay) {
     this.plan = plan;
+    this.target = target;
     this.writer = writer;
-    this.holder = holder;
+    this.usualWay = usualWay;
   }
 
   /** The same rows, encoded on a further thread while the database stores those before. */
-  Source<LoadRow> encodeAhead(Source<LoadRow> rows, Dialect dialect) {
+  Source<LoadRow> encodeAhead(Source<LoadRow> rows) {
+    Dialect dialect = target.dialect();
     return new ReadAhead<>(
         rows.map(
             chunk ->
@@ -58,7 +73,7 @@ final class NewRows {
   }
 
   /** If false, it has done nothing with the chunk. */
-  boolean tryInsert(List<LoadRow> chunk) {
+  boolean tryTake(List<LoadRow> chunk) {
     List<LoadRow> sound = new ArrayList<>(chunk.size());
     List<LoadRow> others = new ArrayList<>();
     for (LoadRow row : chunk) {
@@ -69,24 +84,21 @@ final class NewRows {
       (row.row.isSound() ? sound : others).add(row);
     }
     TypedRows encoded = chunk instanceof EncodedChunk ready ? ready.encoded(sound.size()) : null;
-    boolean inserted = holdMeanwhile(() -> writer.tryInsert(sound, encoded));
-    isInUse = inserted;
-    if (inserted) {
-      counts = counts.plus(Counts.of(sound.size(), sound.size(), 0, 0, 0));
-      putOff(others);
-    }
-    return inserted;
-  }
-
-  private void putOff(List<LoadRow> rows) {
-    for (LoadRow row : rows) {
-      row.detach();
-      waitingCharacters += row.payload().length();
-    }
-    faulty.addAll(rows);
-    if (waitingCharacters > MOST_WAITING_CHARACTERS) {
+    awaitInserts(MOST_INSERTING - 1);
+    CompletableFuture<Boolean> before =
+        inserting.isEmpty()
+            ? CompletableFuture.completedFuture(true)
+            : inserting.getLast().stored();
+    inserting.add(
+        new Insert(
+            chunk,
+            others,
+            target.inBackground(() -> before.join() && writer.tryInsert(sound, encoded))));
+    awaitInserts(MOST_INSERTING);
+    if (!inserting.isEmpty() && faulty.size() >= HELD_MEANWHILE) {
       holdWaiting();
     }
+    return true;
   }
 
   private boolean isPlain(LoadRow row) {
@@ -94,30 +106,60 @@ final class NewRows {
         && row.fate == LoadRow.Fate.OPEN
         && !row.deletes
         && row.match.isEmpty()
-        && row.row.warnings().isEmpty();
+        && !row.row.hasWarnings();
   }
 
-  /** A further database has a connection of its own, so both databases can work at once. */
-  private boolean holdMeanwhile(Supplier<Boolean> insert) {
-    if (plan.database() == null || faulty.size() < HELD_MEANWHILE) {
-      return insert.get();
+  /** Deals with the inserts that have ended, and waits until no more than so many are left. */
+  private void awaitInserts(int left) {
+    while (!inserting.isEmpty()
+        && (inserting.size() > left || inserting.getFirst().stored().isDone())) {
+      isInUse = ReadAhead.await(inserting.getFirst().stored());
+      if (isInUse) {
+        inserted(inserting.remove());
+      } else {
+        holdWaiting();
+        while (!inserting.isEmpty()) {
+          counts = counts.plus(usualWay.apply(inserting.remove().chunk()));
+        }
+      }
     }
-    CompletableFuture<Boolean> inserting = CompletableFuture.supplyAsync(insert, inserter);
-    try {
+  }
+
+  private void inserted(Insert insert) {
+    int sound = insert.chunk().size() - insert.faulty().size();
+    counts = counts.plus(Counts.of(sound, sound, 0, 0, 0));
+    for (LoadRow row : insert.faulty()) {
+      row.detach();
+      waitingCharacters += row.payload().length();
+    }
+    faulty.addAll(insert.faulty());
+    if (waitingCharacters > MOST_WAITING_CHARACTERS) {
       holdWaiting();
-    } finally {
-      inserting.exceptionally(reportedBelow -> false).join();
     }
-    return ReadAhead.await(inserting);
   }
 
+  /** How many rows are yet to be held. */
   int waiting() {
-    return faulty.size();
+    int waiting = faulty.size();
+    for (Insert insert : inserting) {
+      waiting += insert.faulty().size();
+    }
+    return waiting;
   }
 
-  void holdWaiting() {
+  /** Writes all that it has taken. */
+  void flush() {
+    awaitInserts(1);
+    if (faulty.size() >= HELD_MEANWHILE / 2) {
+      holdWaiting();
+    }
+    awaitInserts(0);
+    holdWaiting();
+  }
+
+  private void holdWaiting() {
     if (!faulty.isEmpty()) {
-      counts = counts.plus(holder.apply(faulty));
+      counts = counts.plus(usualWay.apply(faulty));
       faulty = new ArrayList<>();
       waitingCharacters = 0;
     }

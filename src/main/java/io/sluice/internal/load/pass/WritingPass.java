@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Evaluates chunks of rows, and writes them to the table and the quarantine. */
 public final class WritingPass implements Pass<LoadRow, List<LoadRow>> {
   /** Beyond so many, a commit costs little beside the records in it. */
-  private static final int MOST_UNCOMMITTED_RECORDS = 2000;
+  private static final int MOST_UNCOMMITTED_RECORDS = 5000;
 
   private final PassRows rows;
   private final LoadPlan plan;
@@ -63,7 +63,7 @@ public final class WritingPass implements Pass<LoadRow, List<LoadRow>> {
     evaluator = rows.evaluator(RowEvaluator.Purpose.WRITE);
     writer =
         new TableWriter(plan, run.session(), run.id(), recorder.wholeRows(), rows.rows().first());
-    newRows = new NewRows(plan, writer, this::write);
+    newRows = new NewRows(plan, plan.target(run.session()), writer, this::write);
     ownTable = plan.rules().readsOwnTable() ? new OwnTableLookups(plan, run.session()) : null;
     warnings = new WarningWriter(plan.watched(), run.session());
   }
@@ -85,7 +85,7 @@ public final class WritingPass implements Pass<LoadRow, List<LoadRow>> {
   public Source<LoadRow> open() {
     Source<LoadRow> source = rows.source().get();
     return takesNewRows && delivery != null && delivery.records() > plan.chunkRows()
-        ? newRows.encodeAhead(source, plan.target(run.session()).dialect())
+        ? newRows.encodeAhead(source)
         : source;
   }
 
@@ -107,8 +107,8 @@ public final class WritingPass implements Pass<LoadRow, List<LoadRow>> {
         evaluateNow(part);
         counts = counts.plus(write(part));
       }
-    } else if (!takesNewRows || endsDelivery(chunk) || !newRows.tryInsert(chunk)) {
-      newRows.holdWaiting();
+    } else if (!takesNewRows || endsDelivery(chunk) || !newRows.tryTake(chunk)) {
+      newRows.flush();
       counts = write(chunk);
     }
     recorder.write();
@@ -134,7 +134,7 @@ public final class WritingPass implements Pass<LoadRow, List<LoadRow>> {
 
   @Override
   public Counts beforeCommit() {
-    newRows.holdWaiting();
+    newRows.flush();
     recorder.write();
     uncommittedRecords = 0;
     return newRows.takeCounts();

@@ -7,7 +7,8 @@ import java.time.Duration;
  * so that a load shows from its first chunk on, and a crash undoes at most half of it.
  */
 final class UncommittedChunks {
-  private static final int MOST_CHUNKS = 10;
+  /** Each takes a subtransaction, and PostgreSQL slows down beyond 64 of them. */
+  private static final int MOST_CHUNKS = 30;
 
   /** Operators wait for the commit, and so does whoever wants to change one of the rows. */
   private static final long MOST_NANOS = Duration.ofSeconds(1).toNanos();

@@ -103,6 +103,40 @@ class SharedCommitsTest {
   }
 
   @Test
+  void theChunksBehindARefusedOneAreWrittenOnceAndInTheirOrder() {
+    home.runOnce();
+    home.execute(
+        "alter table parts add constraint sane check (n not in (90001, 100001, 120000, 160000))");
+    deliver(n -> n);
+
+    assertThat(home.runOnce())
+        .containsExactly("parts file: 200000 selected, 197996 inserted, 2004 held");
+    assertThat(home.rows("select count(*), count(distinct id) from parts"))
+        .containsExactly("197996,197996");
+    assertThat(home.rows("select row_key " + HELD + " order by id").stream().map(Long::valueOf))
+        .isSorted()
+        .contains(90_001L, 100_001L, 120_000L, 160_000L);
+  }
+
+  @Test
+  void aConnectionThatBreaksWhileRowsAreInsertedLosesAndHoldsNone() {
+    assumeTrue(target == Target.POSTGRES);
+    home.runOnce();
+    home.execute(
+        "create sequence breaks",
+        """
+        alter table parts add constraint once check (case when n <> 130001 then true
+          when nextval('breaks') > 1 then true else pg_terminate_backend(pg_backend_pid()) end)
+        """);
+    deliver(n -> n);
+
+    assertThat(home.runOnce()).first().asString().contains("failed");
+    home.runOnce();
+
+    assertWhole();
+  }
+
+  @Test
   void aRowThatSomeoneWritesMeanwhileGivesWayWhereTheKeyHasStayed() {
     home.execute("create table parts (id bigint primary key, n bigint)");
     deliver(n -> n);
