@@ -14,6 +14,16 @@ public final class TextSlice implements CharSequence {
     return this;
   }
 
+  /**
+   * Any text as a slice, whose characters a loop reads without a virtual call. A text that is none
+   * is copied, and this view is moved to the copy.
+   */
+  public TextSlice of(CharSequence text) {
+    return text instanceof TextSlice slice
+        ? slice
+        : at(text.toString().toCharArray(), 0, text.length());
+  }
+
   /** The array itself, not a copy. */
   public char[] array() {
     return chars;

@@ -20,7 +20,6 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A cursor over the records of a CSV file. */
@@ -82,11 +81,11 @@ final class CsvCursor extends BatchCursor {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return new AllFields(
-        names,
-        IntStream.range(0, Math.max(row.count(), width.shortRows() ? width.named() : 0))
-            .mapToObj(i -> new Cell(i < row.count() ? row.field(i, trim) : "", origin))
-            .toList());
+    Cell[] cells = new Cell[Math.max(row.count(), width.shortRows() ? width.named() : 0)];
+    for (int i = 0; i < cells.length; i++) {
+      cells[i] = new Cell(i < row.count() ? row.field(i, trim) : "", origin);
+    }
+    return new AllFields(names, List.of(cells));
   }
 
   @Override

@@ -18,7 +18,9 @@ final class RowNumbers {
   private final int[] slots;
   private final ScannedNumber[] numbers;
   private final boolean[] filled;
-  private final SignWords signs;
+
+  /** Null unless words stand for signs. */
+  private final @Nullable SignWords signs;
 
   RowNumbers(Header header, List<FileField> fields) {
     columns =
@@ -34,7 +36,8 @@ final class RowNumbers {
             .filter(value -> value.type().kind().isNumber())
             .map(ValueSpec::signs)
             .findFirst()
-            .orElse(SignWords.NONE);
+            .filter(words -> !words.isEmpty())
+            .orElse(null);
     slots = new int[header.namedWidth()];
     Arrays.fill(slots, Header.ABSENT);
     numbers = new ScannedNumber[columns.length];
@@ -50,7 +53,7 @@ final class RowNumbers {
       CharSequence text = row.text(columns[slot]);
       filled[slot] =
           numbers[slot].read(
-              signs.isEmpty() ? text : signs.signed(text.toString()), row.isTyped(columns[slot]));
+              signs == null ? text : signs.signed(text.toString()), row.isTyped(columns[slot]));
     }
   }
 

@@ -4,6 +4,7 @@ import io.sluice.internal.format.value.DecimalMark;
 import io.sluice.internal.format.value.NumberParser;
 import io.sluice.internal.format.value.SignedDigits;
 import io.sluice.internal.format.value.Texts;
+import io.sluice.internal.support.TextSlice;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -21,13 +22,15 @@ final class ScannedNumber {
   private static final double[] POWERS =
       IntStream.rangeClosed(0, LONGEST).mapToDouble(power -> Math.pow(10, power)).toArray();
 
+  private final TextSlice view = new TextSlice();
   private double withPoint;
   private double withComma;
   private @Nullable DecimalMark mark;
   private @Nullable String currency;
 
   /** Reads a text, and returns false if it is not a number. */
-  boolean read(CharSequence text, boolean typed) {
+  boolean read(CharSequence given, boolean typed) {
+    TextSlice text = view.of(given);
     currency = null;
     if (text.length() == 0 || text.length() > LONGEST) {
       return false;
@@ -35,7 +38,7 @@ final class ScannedNumber {
     if (text.charAt(0) == '-' ? digits(text, 1, -1, typed) : digits(text, 0, 1, typed)) {
       return true;
     }
-    return readWithExponent(text, typed) || readDecorated(text, typed);
+    return readWithExponent(given, typed) || readDecorated(given, typed);
   }
 
   private boolean readWithExponent(CharSequence text, boolean typed) {
@@ -52,14 +55,14 @@ final class ScannedNumber {
   private boolean readDecorated(CharSequence text, boolean typed) {
     SignedDigits signed =
         text.chars().anyMatch(Character::isDigit) ? SignedDigits.of(text.toString()) : null;
-    if (signed == null || !digits(signed.digits(), 0, signed.negative() ? -1 : 1, typed)) {
+    if (signed == null || !digits(view.of(signed.digits()), 0, signed.negative() ? -1 : 1, typed)) {
       return false;
     }
     currency = signed.currency();
     return true;
   }
 
-  private boolean digits(CharSequence text, int from, int sign, boolean typed) {
+  private boolean digits(TextSlice text, int from, int sign, boolean typed) {
     double digits = 0;
     int last = -1;
     int end = text.length();
@@ -89,7 +92,7 @@ final class ScannedNumber {
   }
 
   /** Decides whether the last mark is a decimal mark, groups thousands, or could do either. */
-  private void place(CharSequence text, int from, int last, boolean grouped, boolean typed) {
+  private void place(TextSlice text, int from, int last, boolean grouped, boolean typed) {
     char symbol = text.charAt(last);
     if (symbol != '.' && symbol != ',') {
       return;
@@ -113,7 +116,7 @@ final class ScannedNumber {
     return symbol == '.' ? DecimalMark.POINT : DecimalMark.COMMA;
   }
 
-  private static boolean mayBeFirstGroup(CharSequence text, int from, int to) {
+  private static boolean mayBeFirstGroup(TextSlice text, int from, int to) {
     return to > from && to - from <= GROUP && text.charAt(from) != '0';
   }
 

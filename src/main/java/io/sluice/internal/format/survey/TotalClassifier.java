@@ -5,6 +5,7 @@ import io.sluice.internal.format.Header;
 import io.sluice.internal.format.cursor.CurrentRow;
 import io.sluice.internal.format.value.Currencies;
 import io.sluice.internal.store.metadata.ColumnType;
+import io.sluice.internal.support.TextSlice;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -55,6 +56,7 @@ final class TotalClassifier {
   private final long[] words;
 
   private final ScannedNumber undeclared = new ScannedNumber();
+  private final TextSlice view = new TextSlice();
   private final int[] textColumns;
   private final String[] nulls;
   private long rows;
@@ -93,12 +95,18 @@ final class TotalClassifier {
   }
 
   private boolean isWord(CurrentRow row, int column) {
-    return !isEmpty(row, column) && row.text(column).chars().noneMatch(Character::isDigit);
+    CharSequence text = row.text(column);
+    for (int i = 0; i < text.length(); i++) {
+      if (Character.isDigit(text.charAt(i))) {
+        return false;
+      }
+    }
+    return !isEmpty(row, column);
   }
 
   /** Reports also fill the gaps of a total with a dash, and databases with their null. */
   private boolean isEmpty(CurrentRow row, int column) {
-    CharSequence text = row.text(column);
+    TextSlice text = view.of(row.text(column));
     if (text.length() == 0 || (text.length() == 1 && DASHES.indexOf(text.charAt(0)) >= 0)) {
       return true;
     }

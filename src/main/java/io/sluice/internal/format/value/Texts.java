@@ -90,8 +90,13 @@ public final class Texts {
 
   private static String printable(String text, int most) {
     var shown = new StringBuilder();
-    text.codePoints().limit(most).forEach(c -> shown.append(printable(c)));
-    return text.codePointCount(0, text.length()) > most ? shown + "..." : shown.toString();
+    int at = 0;
+    for (int left = most; left > 0 && at < text.length(); left--) {
+      int c = text.codePointAt(at);
+      shown.append(printable(c));
+      at += Character.charCount(c);
+    }
+    return at < text.length() ? shown + "..." : shown.toString();
   }
 
   private static String printable(int c) {

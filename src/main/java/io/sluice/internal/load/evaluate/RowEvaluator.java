@@ -103,7 +103,9 @@ public final class RowEvaluator {
     if (plan.mode() == LoadMode.APPEND && plan.hasKey()) {
       keys.guardAppended(chunk);
     }
-    failAltered(chunk);
+    if (plan.table().mayAlter()) {
+      failAltered(chunk);
+    }
   }
 
   /**
@@ -134,7 +136,7 @@ public final class RowEvaluator {
   private void failAltered(List<LoadRow> chunk) {
     for (LoadRow candidate : chunk) {
       Row row = candidate.row;
-      if (!candidate.deletes && plan.table().mayAlter()) {
+      if (!candidate.deletes) {
         plan.table().alteration(row).ifPresent(found -> row.fail(LoadErrors.refused(found)));
       }
     }

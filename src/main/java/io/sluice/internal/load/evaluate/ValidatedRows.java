@@ -31,24 +31,23 @@ public final class ValidatedRows implements Source<LoadRow> {
     if (rest.isEmpty()) {
       rest = validated();
     }
-    int count = fitting();
+    int count = prepareFitting();
     // A view would keep all rows in memory until the last of them has been written.
     List<LoadRow> chunk = count == rest.size() ? rest : new ArrayList<>(rest.subList(0, count));
     rest = new ArrayList<>(rest.subList(count, rest.size()));
-    for (LoadRow row : chunk) {
-      if (!row.row.isSound()) {
-        row.prepareToHold();
-      }
-    }
     return chunk;
   }
 
   /** Holding a record takes far more than loading it, so a chunk ends early where many fail. */
-  private int fitting() {
+  private int prepareFitting() {
     int room = session.dialect().recordsPerCommit();
     int taken = 0;
     while (taken < rest.size() && room > 0) {
-      room -= rest.get(taken++).row.isSound() ? 0 : 1;
+      LoadRow row = rest.get(taken++);
+      if (!row.row.isSound()) {
+        row.prepareToHold();
+        room--;
+      }
     }
     return taken;
   }

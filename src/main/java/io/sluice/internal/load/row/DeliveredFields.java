@@ -32,10 +32,15 @@ public final class DeliveredFields {
 
   private static boolean areDeclared(AllFields all, LoadPlan plan) {
     List<String> names = all.names();
-    return names != null
-        && !plan.hasHeaders()
-        && names.size() <= plan.fields().size()
-        && names.stream().allMatch(name -> plan.fields().contains(name.toLowerCase(Locale.ROOT)));
+    if (names == null || plan.hasHeaders() || names.size() > plan.fields().size()) {
+      return false;
+    }
+    for (String name : names) {
+      if (!plan.fields().contains(name.toLowerCase(Locale.ROOT))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   public static String encode(AllFields all) {

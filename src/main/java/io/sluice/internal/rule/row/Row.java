@@ -17,8 +17,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Row extends TypedRow {
   private @Nullable BitSet unknown;
-  private List<RecordError> errors = List.of();
-  private List<RowWarning> warnings = List.of();
+
+  /** Null while there are none, which every step asks of every row. */
+  private @Nullable List<RecordError> errors;
+
+  private @Nullable List<RowWarning> warnings;
   private Acceptance acceptance = Acceptance.NONE;
   private boolean stored;
 
@@ -31,15 +34,15 @@ public final class Row extends TypedRow {
   }
 
   public List<RecordError> errors() {
-    return errors;
+    return errors == null ? List.of() : errors;
   }
 
   public boolean isSound() {
-    return errors.isEmpty();
+    return errors == null || errors.isEmpty();
   }
 
   public void fail(RecordError error) {
-    if (errors.isEmpty()) {
+    if (errors == null) {
       errors = new ArrayList<>(2);
     }
     errors.add(error);
@@ -56,7 +59,7 @@ public final class Row extends TypedRow {
       fail(error);
       return true;
     }
-    if (warnings.isEmpty()) {
+    if (warnings == null) {
       warnings = new ArrayList<>(2);
     }
     warnings.add(
@@ -65,7 +68,11 @@ public final class Row extends TypedRow {
   }
 
   public List<RowWarning> warnings() {
-    return warnings;
+    return warnings == null ? List.of() : warnings;
+  }
+
+  public boolean hasWarnings() {
+    return warnings != null;
   }
 
   /** To be called before the rules are applied. */
@@ -88,7 +95,7 @@ public final class Row extends TypedRow {
 
   /** Removes the errors with a code, and returns whether there were any. */
   public boolean withdrawError(String code) {
-    return !errors.isEmpty() && errors.removeIf(error -> error.code().equals(code));
+    return errors != null && errors.removeIf(error -> error.code().equals(code));
   }
 
   public boolean knows(int[] positions) {

@@ -6,12 +6,15 @@ import io.sluice.internal.format.SourceRecord;
 import io.sluice.internal.format.UnreadableFileException;
 import io.sluice.internal.run.delivery.Delivery;
 import io.sluice.internal.run.state.RunException;
+import io.sluice.internal.support.DaemonThreads;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +24,10 @@ public final class DeliverySource<R> implements Source<R> {
   private static final int MOST_CHUNKS_AT_ONCE = 4;
 
   private static final long HEAP_BYTES_PER_CHUNK = 128 << 20;
+
+  /** On two cores, the default would start a thread for each chunk. */
+  private static final Executor MAKERS =
+      Executors.newCachedThreadPool(task -> DaemonThreads.of("sluice-records", task));
 
   private final Delivery delivery;
   private final long from;
@@ -70,7 +77,7 @@ public final class DeliverySource<R> implements Source<R> {
    */
   public Source<R> inParallel() {
     Source<CompletableFuture<List<R>>> started =
-        readBy(() -> scan().map(CompletableFuture::supplyAsync).stream().toList());
+        readBy(() -> scan().map(it -> CompletableFuture.supplyAsync(it, MAKERS)).stream().toList());
     Runtime runtime = Runtime.getRuntime();
     long affordable = Math.min(runtime.maxMemory() / HEAP_BYTES_PER_CHUNK, MOST_CHUNKS_AT_ONCE);
     int depth = Math.min(runtime.availableProcessors() - 1, (int) affordable);

@@ -44,10 +44,7 @@ public final class RowHasher {
     if (text == null) {
       return mix(before ^ NULL);
     }
-    TextSlice slice =
-        text instanceof TextSlice given
-            ? given
-            : view.at(text.toString().toCharArray(), 0, text.length());
+    TextSlice slice = view.of(text);
     char[] chars = slice.array();
     int at = slice.start();
     int end = at + slice.length();
