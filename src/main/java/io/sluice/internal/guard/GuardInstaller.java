@@ -6,6 +6,7 @@ import io.sluice.internal.guard.definition.Disposition;
 import io.sluice.internal.guard.definition.GuardDefinition;
 import io.sluice.internal.guard.home.RouteNames;
 import io.sluice.internal.guard.message.MessageRunner;
+import io.sluice.internal.guard.message.ReplacedFiles;
 import io.sluice.internal.guard.model.CalledRoutes;
 import io.sluice.internal.guard.model.GuardedRoute;
 import io.sluice.internal.guard.model.RouteOutline;
@@ -138,7 +139,9 @@ final class GuardInstaller extends LifecycleStrategySupport {
     RouteSource.check(route, process.definition(), problems);
     GuardedRoute guardedRoute =
         GuardedRoute.of(route, process.definition(), outline, processes, problems);
-    RouteSource source = new RouteSource(guardedRoute, installation);
+    RouteSource source =
+        new RouteSource(
+            guardedRoute, installation, file -> ReplacedFiles.recall(guardedRoute, file));
     MessageRunner runner = new MessageRunner(guardedRoute, source, process.state(), installation);
     runners.put(process.name(), runner);
     weave(route, outline, callable).guard(guardedRoute.tops(), runner);

@@ -139,6 +139,79 @@ class ChangingFilesTest extends RoutesOnBothDatabases {
     assertThat(booked()).containsExactly("1", "2");
   }
 
+  /** Returns the name by which its sender goes on writing. */
+  private Path begin(String name, String start) throws IOException {
+    Path folder = Files.createDirectories(home.root().resolve("data/in"));
+    Path sender = Files.writeString(Files.createTempFile(home.root(), "sender", ""), start);
+    Files.createLink(folder.resolve(name), sender);
+    return sender;
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void stalledFilesOfOneNameEachGiveTheirRest() throws IOException {
+    route("&delete=true", CSV);
+    Path first = begin("a.csv", "n\n1\n2");
+    runOnce();
+    Path second = begin("a.csv", "n\n7\n");
+    runOnce();
+
+    Files.writeString(first, "0\n3\n", StandardOpenOption.APPEND);
+    runOnce();
+    Files.writeString(second, "8\n", StandardOpenOption.APPEND);
+    runOnce();
+
+    assertThat(booked()).containsExactly("1", "3", "7", "8", "20");
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void stalledFileThatWasSkippedAsARepeatGivesItsRest() throws IOException {
+    route("&delete=true", CSV);
+    begin("a.csv", "n\n1\n");
+    runOnce();
+    Path again = begin("a.csv", "n\n1\n");
+    runOnce();
+
+    Files.writeString(again, "2\n", StandardOpenOption.APPEND);
+    runOnce();
+
+    assertThat(booked()).containsExactly("1", "2");
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void stalledFileIsReportedByItsOwnRouteUnlessThatIsGone() throws IOException {
+    String route =
+        "- route: {id: %s, from: {uri: 'file:{{sluice.home}}/data/in?include=%s.*', steps: [to: 'log:x']}}\n";
+    write("routes/all.yaml", route.formatted("a", "a") + route.formatted("b", "b"));
+    List<Path> senders = List.of(begin("a1", "1\n"), begin("b1", "1\n"), begin("b2", "1\n"));
+    runOnce();
+    Files.writeString(senders.get(0), "2\n", StandardOpenOption.APPEND);
+    Files.writeString(senders.get(1), "2\n", StandardOpenOption.APPEND);
+    runOnce();
+    write("routes/all.yaml", route.formatted("c", "b"));
+    Files.writeString(senders.get(2), "2\n", StandardOpenOption.APPEND);
+    runOnce();
+
+    assertThat(
+            home.rows(
+                "select process, left(message, 2) from sluice_runs where status = 'failed' order by 2"))
+        .containsExactly("a,a1", "b,b1", "c,b2");
+  }
+
+  @Test
+  void stalledFilesThatSluiceHasHiddenAreNeverConsumed() throws IOException {
+    route("&delete=true&recursive=true&includeHiddenDirs=true&includeHiddenFiles=true", CSV);
+    write("data/in/.a.csv", "n\n1\n");
+    write("data/in/.b.csv.fetched", "n\n2\n");
+    write("data/in/north/.b.csv.fetched.17", "n\n3\n");
+    runOnce();
+
+    assertThat(runOnce()).isEmpty();
+    assertThat(booked()).containsExactly("1");
+  }
+
   @Test
   void singlePassWaitsForTheQuietTime() throws IOException {
     home.set("sluice.inbox.quiet", "1s");

@@ -71,6 +71,46 @@ class GrownFilesTest extends OnALoad {
     }
   }
 
+  /** The other file is as long as the whole one, and has no final line break either. */
+  @ParameterizedTest
+  @CsvSource({
+    "mode: append, '1,ok,10/2,ok,2', 0/",
+    "repeats: load, '1,ok,10/', '2,ok,20/'",
+    "key: [id], '1,ok,10/2,ok,2', 0/"
+  })
+  void anotherFileOfItsNameMayLoadWhileASenderStalls(String keys, String start, String rest)
+      throws IOException {
+    declareWithReference(COLUMNS + keys);
+    deliverInParts("t.csv", "id,name,amount\n" + start.replace('/', '\n'));
+    deliverInParts("t.csv", "id,name,amount\n7,ok,70\n8,ok,800");
+    restart();
+    Files.writeString(
+        home.root().resolve("data/archive/t.csv"),
+        rest.replace('/', '\n'),
+        StandardOpenOption.APPEND);
+
+    work();
+    assertThat(table()).containsExactly("1,ok,10", "2,ok,20", "7,ok,70", "8,ok,800");
+
+    if (keys.startsWith("repeats")) {
+      deliverInParts("t.csv", "id,name,amount\n1,ok,10\n3,ok,30\n");
+      assertThat(table()).hasSize(6);
+    }
+  }
+
+  @Test
+  void anotherFileOfItsNameLeavesWhatACutKeyHasReplaced() throws IOException {
+    declare("key: [id]\ncolumns: {id: integer, n: integer}");
+    deliverInParts("t1.csv", "n,id\n10,1\n70,7\n");
+    deliverInParts("t.csv", "n,id\n20,2\n130,1");
+    deliverInParts("t.csv", "n,id\n30,3\n71,7");
+    restart();
+    Files.writeString(home.root().resolve("data/archive/t.csv"), "3\n", StandardOpenOption.APPEND);
+
+    work();
+    assertThat(table()).containsExactlyInAnyOrder("1,10", "13,130", "2,20", "3,30", "7,71");
+  }
+
   @Test
   void runningSluiceNoticesThatAnArchivedFileGrows() throws IOException {
     declareWithReference("key: [id]\n" + COLUMNS);

@@ -56,21 +56,44 @@ class StalledSourceTest extends OnServers {
   }
 
   @Test
-  void aFileIsKeptAndWatchedForTheRetention() throws Exception {
+  void aFileIsKeptForAWeekAndOneThatLooksCutForTheRetention() throws Exception {
     journalFrom("journal", sftp(new SftpEventListener() {}), "match: '*.csv'");
     put("a.csv", "id\n1\n");
-    put("b.csv", "id\n7\n");
+    put("b.csv", "id\n7\n8");
+    put("c.csv", "id\n" + "0".repeat(507) + "4\n");
     home.runOnce();
 
+    letDaysPass(6);
+    home.runOnce();
+    assertThat(all()).containsExactly(".a.csv.fetched", ".b.csv.fetched", ".c.csv.fetched");
+
+    letDaysPass(80);
+    home.runOnce();
+    assertThat(all()).containsExactly(".b.csv.fetched", ".c.csv.fetched");
+    Files.writeString(remote.resolve("out/.b.csv.fetched"), "9\n", StandardOpenOption.APPEND);
+    home.runOnce();
+    assertThat(ids("journal")).contains("1", "7", "89").hasSize(4);
+
+    letDaysPass(8);
+    home.runOnce();
+    assertThat(all()).isEmpty();
+  }
+
+  @Test
+  void aMovedFileIsWatchedForTheRetentionThoughAnotherOfItsNameHasLoaded() throws Exception {
+    journalFrom("journal", sftp(new SftpEventListener() {}) + "&move=done", "match: '*.csv'");
+    put("a.csv", "id\n1\n");
+    put("b.csv", "id\n5\n6");
+    home.runOnce();
+    put("b.csv", "id\n7\n8");
     letDaysPass(86);
     home.runOnce();
-    assertThat(all()).containsExactly(".a.csv.fetched", ".b.csv.fetched");
 
-    Files.writeString(remote.resolve("out/.b.csv.fetched"), "9\n", StandardOpenOption.APPEND);
-    letDaysPass(5);
+    Files.writeString(remote.resolve("out/done/a.csv"), "2\n", StandardOpenOption.APPEND);
+    Files.writeString(remote.resolve("out/done/b.csv"), "0\n", StandardOpenOption.APPEND);
     home.runOnce();
-    assertThat(ids("journal")).containsExactlyInAnyOrder("1", "7", "9");
-    assertThat(all()).containsExactly(".b.csv.fetched");
+
+    assertThat(ids("journal")).containsExactlyInAnyOrder("1", "2", "5", "60", "7", "8");
   }
 
   @Test

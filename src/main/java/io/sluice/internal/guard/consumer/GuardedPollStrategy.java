@@ -3,7 +3,7 @@ package io.sluice.internal.guard.consumer;
 import io.sluice.internal.guard.model.GuardedRoute;
 import io.sluice.internal.run.camel.FileSources;
 import io.sluice.internal.run.engine.Installation;
-import io.sluice.internal.run.inbox.RemovedFiles;
+import io.sluice.internal.run.inbox.ConsumedFiles;
 import io.sluice.internal.run.state.Failures;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
@@ -38,7 +38,7 @@ final class GuardedPollStrategy implements PollingConsumerPollStrategy {
       implements GenericFileFilter<T> {
     @Override
     public boolean accept(GenericFile<T> file) {
-      return !file.getFileNameOnly().equals(RemovedFiles.FOLDER)
+      return !ConsumedFiles.isHidden(file)
           && backOff.admits(file)
           && (delegate == null || delegate.accept(file));
     }

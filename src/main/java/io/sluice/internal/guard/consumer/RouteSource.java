@@ -5,16 +5,10 @@ import io.sluice.internal.guard.model.GuardedRoute;
 import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.run.camel.FileSources;
 import io.sluice.internal.run.camel.StepUris;
-import io.sluice.internal.run.engine.ConsumerRun;
 import io.sluice.internal.run.engine.Installation;
-import io.sluice.internal.run.inbox.RemovedFiles;
+import io.sluice.internal.run.inbox.ConsumedFiles;
 import io.sluice.internal.run.inbox.RemovedFiles.Grown;
-import io.sluice.internal.run.inbox.RemovedFiles.Reach;
-import io.sluice.internal.run.state.Failures;
-import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -23,29 +17,31 @@ import java.util.function.Consumer;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
 import org.apache.camel.Route;
-import org.apache.camel.component.file.FileEndpoint;
 import org.apache.camel.component.file.GenericFile;
 import org.apache.camel.component.file.GenericFileEndpoint;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The endpoint that a guarded route consumes from, and what happens there around each message. */
 public final class RouteSource {
-  private static final Logger LOG = LoggerFactory.getLogger(RouteSource.class);
   private static final long PAUSE_MILLIS = 50;
 
   private final GuardedRoute route;
   private final Installation installation;
-  private final @Nullable RemovedFiles removedFiles;
+  private final ConsumedFiles consumed;
+  private final Consumer<Grown> beforeReturn;
   private final Endpoint endpoint;
   private final @Nullable JmsSource jms;
   private final FileBackOff backOff;
   private final List<Consumer<Exchange>> afterEachMessage = new CopyOnWriteArrayList<>();
   private volatile boolean hasEverFailed;
 
-  /** Configures the endpoint, whose consumer must not have been created yet. */
-  public RouteSource(GuardedRoute route, Installation installation) {
+  /**
+   * Configures the endpoint, whose consumer must not have been created yet.
+   *
+   * @param beforeReturn is told of a grown file that is about to come back
+   */
+  public RouteSource(GuardedRoute route, Installation installation, Consumer<Grown> beforeReturn) {
+    this.beforeReturn = beforeReturn;
     this.route = route;
     this.installation = installation;
     endpoint = route.route().getEndpoint();
@@ -54,16 +50,7 @@ public final class RouteSource {
       FileSources.rememberOnlyWhenTaken(files);
       FileSources.rememberMany(files, installation.isSteady());
     }
-    // A done file says that the sender has finished.
-    removedFiles =
-        endpoint instanceof FileEndpoint files
-                && FileSources.removes(files)
-                && files.getDoneFileName() == null
-            ? new RemovedFiles(
-                files.getFile().toPath(),
-                files.isRecursive() ? Reach.LINKED_FOLDERS_TOO : Reach.FOLDER_ONLY,
-                RemovedFiles.keptFor(installation.processes().settings()))
-            : null;
+    consumed = installation.filesConsumedBy(route.name(), endpoint);
     jms = JmsSource.configure(endpoint);
     backOff = new FileBackOff(installation.isSteady());
   }
@@ -169,48 +156,27 @@ public final class RouteSource {
    *     the file does not come back, and a failed run names it
    */
   public void watchForGrowth(MessageOrigin origin, boolean resumable) {
-    File local = origin.local();
-    // The route may have removed it itself.
-    if (local == null
-        || removedFiles == null
-        || !Files.isRegularFile(local.toPath(), LinkOption.NOFOLLOW_LINKS)) {
-      return;
-    }
-    try {
-      removedFiles.keep(local.toPath(), origin.length(), resumable);
-    } catch (IOException e) {
-      installation.failed(
-          route.name(),
-          "%s has run, but cannot be kept in case its sender goes on writing: %s"
-              .formatted(local.getName(), Failures.reasonOf(e)));
-    }
+    consumed.watch(origin.local(), origin.length(), resumable);
+  }
+
+  public boolean watchesForGrowth() {
+    return consumed.areWatched();
   }
 
   private boolean comesBack(Grown file) {
     if (file.resumable()) {
-      return true;
+      beforeReturn.accept(file);
+    } else {
+      installation.logFailedRun(
+          route.name(),
+          file.place().getFileName()
+              + " has grown after it was taken, and only its first part has run. Undo that part, and send the whole file again");
     }
-    String reason =
-        file.place().getFileName()
-            + " has grown after it was taken, and only its first part has run. Undo that part, and send the whole file again";
-    try (ConsumerRun run = installation.beginRun(route.name(), null, false, null)) {
-      run.fail(reason);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      LOG.error("{}: {}", route.name(), reason);
-    }
-    return false;
+    return file.resumable();
   }
 
   /** Puts the watched files that have grown back into their folder. */
   void restoreGrownFiles() {
-    try {
-      if (removedFiles != null) {
-        removedFiles.review(this::comesBack);
-      }
-    } catch (IOException e) {
-      installation.failed(
-          route.name(), "a file has grown after it was taken: " + Failures.reasonOf(e));
-    }
+    consumed.restoreGrown(this::comesBack);
   }
 }

@@ -216,11 +216,7 @@ final class MessageRun implements StepListener {
         state.holds().incrementAndGet();
       }
       records.reply();
-      source.watchForGrowth(
-          origin,
-          taken.isStored()
-              && !transaction.needsEveryRecord()
-              && !route.definition().loadsRepeats());
+      source.watchForGrowth(origin, isResumable());
     } else {
       outage = recordFailure(failure);
       // The next message that passes is to show as a later run.
@@ -231,6 +227,12 @@ final class MessageRun implements StepListener {
       HeldReply.count(exchange, failure == null ? records.held() : outcomes.counts().held());
     }
     return outage;
+  }
+
+  private boolean isResumable() {
+    return taken.isStored()
+        && !transaction.needsEveryRecord()
+        && !route.definition().loadsRepeats();
   }
 
   /** Fails the run, and returns what that means for later files. */
@@ -271,9 +273,10 @@ final class MessageRun implements StepListener {
     progress.read();
     if (progress.isComplete()) {
       run.finish(RunStatus.SKIPPED, Counts.NONE, origin.whyRepeated());
+      source.watchForGrowth(origin, isResumable());
       return false;
     }
-    taken.read(origin.content(), route.definition().loadsRepeats());
+    taken.read(origin.content(), route.definition().loadsRepeats(), source.watchesForGrowth());
     if (jms.isActive()) {
       jms.begin(transaction.jdbc(), hostPart.hasReceipt());
     } else if (takeOverCounts()) {

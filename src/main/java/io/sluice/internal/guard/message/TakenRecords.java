@@ -57,6 +57,9 @@ final class TakenRecords {
   private FilePrefix prefix = FilePrefix.UNKNOWN;
   private boolean outdated;
 
+  /** The prefix of the other file with this name, if that may yet grow. */
+  private @Nullable String replaced;
+
   /**
    * What is remembered of one record.
    *
@@ -95,8 +98,10 @@ final class TakenRecords {
    * Reads the hashes, unless they are of another file with this name.
    *
    * @param content null if it can be read only once. Then the file is never recognized as grown
+   * @param watched whether an earlier file comes back if it grows
    */
-  synchronized void read(@Nullable IOSupplier<InputStream> content, boolean loadsRepeats) {
+  synchronized void read(
+      @Nullable IOSupplier<InputStream> content, boolean loadsRepeats, boolean watched) {
     if (name == null) {
       return;
     }
@@ -113,18 +118,24 @@ final class TakenRecords {
     try {
       outdated =
           stem != null && (content == null || loadsRepeats || !FilePrefix.matches(stem, content));
+      replaced = outdated && watched && !loadsRepeats ? stem : null;
       earlier = outdated ? earlier : hashes.build().sorted().toArray();
-      for (LastRecord last : List.copyOf(lastRecords.values())) {
-        String itsStem = Objects.requireNonNull(last.entry().lastStem());
-        if (outdated
-            || content == null
-            || !(itsStem.equals(stem) || FilePrefix.matches(itsStem, content))) {
-          lastRecords.values().remove(last);
-        }
-      }
+      dropOtherLastRecords(stem, content);
       prefix = content == null ? FilePrefix.UNKNOWN : FilePrefix.of(content);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  private void dropOtherLastRecords(
+      @Nullable String stem, @Nullable IOSupplier<InputStream> content) throws IOException {
+    for (LastRecord last : List.copyOf(lastRecords.values())) {
+      String itsStem = Objects.requireNonNull(last.entry().lastStem());
+      if (outdated
+          || content == null
+          || !(itsStem.equals(stem) || FilePrefix.matches(itsStem, content))) {
+        lastRecords.values().remove(last);
+      }
     }
   }
 
@@ -231,7 +242,11 @@ final class TakenRecords {
   }
 
   synchronized void write(boolean finished) {
-    if (outdated && rows > 0) {
+    if (replaced != null) {
+      ReplacedFiles.putAside(run.session(), process, Objects.requireNonNull(name), replaced);
+      replaced = null;
+      rows = 0;
+    } else if (outdated && rows > 0) {
       run.session().update("delete from sluice_taken" + OF_FILE, name, process);
       rows = 0;
     }

@@ -31,7 +31,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,20 +66,26 @@ public final class CutRow {
       return;
     }
     Instant now = Instant.now();
+    String name = nameOf(file, file.id());
     session.update(
         "delete from sluice_replaced_row where process = ? and (name = ? or replaced_at < ?)",
         plan.process(),
-        file.name(),
+        name,
         now.minus(KEPT));
     @Nullable Object[] row = last.replaced;
     if (row != null || last.fate == LoadRow.Fate.INSERTED) {
       session.update(
           "insert into sluice_replaced_row values (?, ?, ?, ?)",
           plan.process(),
-          file.name(),
+          name,
           row == null ? NO_ROW : encode(row, plan),
           now);
     }
+  }
+
+  /** With the delivery, since another file of that name may load before the whole one comes. */
+  private static String nameOf(Delivery file, long id) {
+    return file.name() + "/" + id;
   }
 
   private static String encode(@Nullable Object[] row, LoadPlan plan) {
@@ -121,7 +126,7 @@ public final class CutRow {
     new LoadValidator(plan, session).validate(List.of(loaded));
     // A row that others refer to by now stays, and the whole row takes its place if it can.
     if (loaded.keyed) {
-      session.attempt(() -> restore(loaded, Objects.requireNonNull(whole.name())));
+      session.attempt(() -> restore(loaded, nameOf(whole, earlier)));
     } else if (!plan.hasKey() && plan.mode() == LoadMode.APPEND) {
       session.attempt(() -> removeOne(loaded));
     }

@@ -9,6 +9,7 @@ import io.sluice.internal.load.source.LoadInput;
 import io.sluice.internal.process.settings.Home;
 import io.sluice.internal.run.delivery.ArchivedFiles;
 import io.sluice.internal.run.delivery.Continuation;
+import io.sluice.internal.run.delivery.Deliveries;
 import io.sluice.internal.run.delivery.Delivery;
 import io.sluice.internal.run.delivery.DeliveryReport;
 import io.sluice.internal.run.pipeline.Run;
@@ -146,6 +147,9 @@ public final class EarlierFiles {
 
   /** To be called in the transaction that ends the run. */
   public void loaded() {
+    if (!run.isDry()) {
+      run.continuation().ifPresent(it -> Deliveries.noteContinued(run.session(), it.earlier()));
+    }
     if (appended != null) {
       AppendedFile.store(run.session(), plan.process(), List.of(appended));
       orders.write();

@@ -43,7 +43,7 @@ public final class InterfaceConsumers {
         consumer =
             via.readsKafka()
                 ? new KafkaTopicConsumer(installation, definition, via, splitter, intake, job)
-                : new RouteConsumer(installation, definition.name(), via.name(), from.text());
+                : new RouteConsumer(installation, definition, via, splitter, from.text());
       } catch (RuntimeCamelException | IllegalArgumentException | NoClassDefFoundError e) {
         Throwable reason = Objects.requireNonNullElse(e.getCause(), e);
         throw new ConfigurationException(from.place() + ": from: " + Failures.reasonBehind(reason));

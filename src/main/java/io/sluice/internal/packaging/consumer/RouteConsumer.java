@@ -1,8 +1,12 @@
 package io.sluice.internal.packaging.consumer;
 
+import io.sluice.internal.packaging.definition.PackageDefinition;
+import io.sluice.internal.packaging.definition.PackageDefinition.Interface;
+import io.sluice.internal.packaging.message.BodySplitter;
 import io.sluice.internal.run.camel.FileSources;
 import io.sluice.internal.run.camel.ProducerEndpoints;
 import io.sluice.internal.run.engine.Installation;
+import io.sluice.internal.run.inbox.ConsumedFiles;
 import io.sluice.internal.run.state.Failures;
 import java.util.Optional;
 import java.util.concurrent.RejectedExecutionException;
@@ -13,12 +17,14 @@ import org.apache.camel.Exchange;
 import org.apache.camel.Producer;
 import org.apache.camel.Route;
 import org.apache.camel.builder.RouteBuilder;
+import org.apache.camel.component.file.FileEndpoint;
 import org.apache.camel.component.file.GenericFileEndpoint;
 import org.apache.camel.spi.BrowsableEndpoint;
 import org.apache.camel.support.MessageHelper;
 import org.apache.camel.support.ScheduledPollConsumer;
 import org.apache.camel.support.ScheduledPollEndpoint;
 import org.apache.camel.support.processor.idempotent.MemoryIdempotentRepository;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,15 +41,21 @@ final class RouteConsumer implements InterfaceConsumer {
   private final String process;
   private final String routeId;
   private final Endpoint endpoint;
+  private final @Nullable GrownMessageFiles grown;
   private final AtomicLong taken = new AtomicLong();
   private volatile boolean failed;
   private volatile boolean halted;
   private boolean polled;
 
-  RouteConsumer(Installation installation, String process, String interfaceName, String uri) {
+  RouteConsumer(
+      Installation installation,
+      PackageDefinition definition,
+      Interface via,
+      BodySplitter splitter,
+      String uri) {
     this.installation = installation;
-    this.process = process;
-    routeId = "sluice-from-" + process + "/" + interfaceName;
+    process = definition.name();
+    routeId = "sluice-from-" + process + "/" + via.name();
     CamelContext context = installation.context();
     ProducerEndpoints.supplyDataSource(
         context, uri, installation.processes().database().dataSource());
@@ -51,12 +63,19 @@ final class RouteConsumer implements InterfaceConsumer {
     if (endpoint instanceof GenericFileEndpoint<?> files) {
       requireEachFileOnce(files);
       FileSources.rememberOnlyWhenTaken(files);
+      ConsumedFiles.skipHidden(files);
+    }
+    if (endpoint instanceof FileEndpoint files) {
+      grown = new GrownMessageFiles(installation, definition, via, splitter, files);
+      files.setPollStrategy(grown);
+    } else {
+      grown = null;
     }
     if (!installation.isSteady() && endpoint instanceof ScheduledPollEndpoint polling) {
       polling.setStartScheduler(false);
       polling.setSendEmptyMessageWhenIdle(false);
     }
-    installation.addRoute(routeId, route("sluice:message:" + process + "/" + interfaceName));
+    installation.addRoute(routeId, route("sluice:message:" + process + "/" + via.name()));
   }
 
   private static void requireEachFileOnce(GenericFileEndpoint<?> files) {
@@ -105,7 +124,11 @@ final class RouteConsumer implements InterfaceConsumer {
     }
     while (true) {
       try {
-        producer.process(exchange);
+        if (grown == null) {
+          producer.process(exchange);
+        } else {
+          grown.record(exchange, producer);
+        }
         taken.incrementAndGet();
         return;
       } catch (Exception e) {

@@ -5,7 +5,9 @@ import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.Comparator;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,10 +26,21 @@ public record Continuation(long earlier, long bytes, long records, @Nullable Lon
    */
   public static Optional<Continuation> of(Session session, String process, Delivery delivery) {
     String name = delivery.name();
-    Deliveries.Loaded last =
-        name == null ? null : Deliveries.lastLoaded(session, process, name).orElse(null);
+    if (name == null) {
+      return Optional.empty();
+    }
+    // Other files of that name may have loaded while a sender had stalled.
+    return Stream.concat(
+            Deliveries.lastLoaded(session, process, name).stream(),
+            Deliveries.grown(session, process, name).stream())
+        .distinct()
+        .flatMap(earlier -> of(earlier, delivery).stream())
+        .max(Comparator.comparingLong(Continuation::bytes));
+  }
+
+  private static Optional<Continuation> of(Deliveries.Loaded last, Delivery delivery) {
     // A single value that starts like another may well be another value.
-    if (last == null || !(last.takenBack() || (last.end().inMidLine() && last.records() != 1))) {
+    if (!(last.takenBack() || (last.end().inMidLine() && last.records() != 1))) {
       return Optional.empty();
     }
     try (InputStream in = new BufferedInputStream(delivery.content().open())) {

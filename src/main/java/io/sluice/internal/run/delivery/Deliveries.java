@@ -26,6 +26,9 @@ public final class Deliveries {
       left join sluice_run r on r.id = d.finished_by
       """;
 
+  /** Follows the end of a file in {@code read_through}, until the grown file has loaded. */
+  private static final String GROWN = " grown";
+
   private Deliveries() {}
 
   /** A stored delivery that waits to be finished, and the stamp of its file. */
@@ -58,27 +61,38 @@ public final class Deliveries {
   }
 
   /** A file that has loaded, and whether it has gone back into the inbox since. */
-  public record Loaded(long id, long records, FileEnd end, boolean takenBack) {}
+  public record Loaded(long id, long records, FileEnd end, boolean takenBack) {
+    private static Loaded read(ResultSet row) throws SQLException {
+      return new Loaded(
+          row.getLong(1),
+          row.getLong(2),
+          FileEnd.parse(row.getString(3)),
+          row.getString(4) == null);
+    }
+  }
 
   /** The latest file of that name that has loaded, if its end is known. */
-  public static Optional<Loaded> lastLoaded(Session session, String process, String name) {
-    String loaded =
-        """
-        select id, records, read_through, stamp from sluice_delivery
-        where %s and %s = ? and outcome = 'done' order by name desc, id desc
-        """
-            .formatted(session.dialect().equalByIndex("name"), Indexes.bypass("process"));
+  static Optional<Loaded> lastLoaded(Session session, String process, String name) {
     return session.find(
         "select * from (%s) latest where read_through is not null"
-            .formatted(session.dialect().limit(loaded, 1)),
-        row ->
-            new Loaded(
-                row.getLong(1),
-                row.getLong(2),
-                FileEnd.parse(row.getString(3)),
-                row.getString(4) == null),
+            .formatted(session.dialect().limit(loadedNamed(session, ""), 1)),
+        Loaded::read,
         name,
         process);
+  }
+
+  /** The files of that name that have grown since they loaded, newest first. */
+  static List<Loaded> grown(Session session, String process, String name) {
+    String sql = loadedNamed(session, "and stamp is null and read_through like ?");
+    return session.list(sql, Loaded::read, name, process, "%" + GROWN);
+  }
+
+  private static String loadedNamed(Session session, String condition) {
+    return """
+        select id, records, read_through, stamp from sluice_delivery
+        where %s and %s = ? and outcome = 'done' %s order by name desc, id desc
+        """
+        .formatted(session.dialect().equalByIndex("name"), Indexes.bypass("process"), condition);
   }
 
   /** Those of the names under which a file has come that another one might continue or retry. */
@@ -134,11 +148,11 @@ public final class Deliveries {
     return FINISHED.replace("from sluice_delivery d", "from (" + deliveries + ") d");
   }
 
-  /** Whether a file with its name and with that size has been finished after it. */
-  public static boolean hasLater(Session session, Finished file, long bytes) {
+  /** Whether a file with its name and with that end has been finished after it. */
+  public static boolean hasLater(Session session, Finished file, FileEnd end) {
     String sql =
         "select count(*) from sluice_delivery where name = ? and id > ? and read_through like ?";
-    return session.number(sql, file.name(), file.id(), bytes + " %") > 0;
+    return session.number(sql, file.name(), file.id(), end.text() + "%") > 0;
   }
 
   public static Optional<Unfinished> unfinished(
@@ -212,11 +226,27 @@ public final class Deliveries {
     session.update("update sluice_delivery set stamp = ? where id = ?", stamp, id);
   }
 
-  /** Notes that the last file of that name has grown at its source, if it had that size. */
-  public static void noteGrown(Session session, String process, String name, long bytes) {
-    lastLoaded(session, process, name)
-        .filter(last -> last.end().bytes() == bytes)
-        .ifPresent(last -> restamp(session, last.id(), null));
+  /** Notes that the latest loaded file with that name and end has grown. */
+  public static void noteGrown(Session session, String process, String name, FileEnd end) {
+    session
+        .first(
+            loadedNamed(session, "and read_through = ?"), Loaded::read, name, process, end.text())
+        .ifPresent(file -> noteGrown(session, file.id(), end));
+  }
+
+  public static void noteGrown(Session session, long id, FileEnd end) {
+    session.update(
+        "update sluice_delivery set stamp = null, read_through = ? where id = ?",
+        end.text() + GROWN,
+        id);
+  }
+
+  /** Notes that the grown file has loaded, so that no later one is taken for it. */
+  public static void noteContinued(Session session, long id) {
+    session.update(
+        "update sluice_delivery set read_through = replace(read_through, ?, '') where id = ?",
+        GROWN,
+        id);
   }
 
   public static Optional<Finished> latestFinished(Session session, String process) {

@@ -7,6 +7,7 @@ import io.sluice.internal.run.camel.DirectRoutes;
 import io.sluice.internal.run.camel.RunConsumers;
 import io.sluice.internal.run.camel.Templates;
 import io.sluice.internal.run.delivery.DataFile;
+import io.sluice.internal.run.inbox.ConsumedFiles;
 import io.sluice.internal.run.inbox.FileArchiver;
 import io.sluice.internal.run.kind.Kind;
 import io.sluice.internal.run.kind.PreparedProcess;
@@ -35,6 +36,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.apache.camel.CamelContext;
+import org.apache.camel.Endpoint;
 import org.apache.camel.RoutesBuilder;
 import org.apache.camel.RuntimeCamelException;
 import org.apache.camel.model.RouteDefinition;
@@ -436,6 +438,26 @@ public final class Installation {
   /** Reports that work for a process has failed outside any run. */
   public void failed(String process, String reason) {
     listeners.failed(process, reason);
+  }
+
+  /** The watch over the files that a consumer of a process removes. */
+  public ConsumedFiles filesConsumedBy(String process, Endpoint endpoint) {
+    return new ConsumedFiles(
+        endpoint,
+        processes.settings(),
+        process,
+        () -> processes.all().stream().map(it -> it.definition().name()),
+        reason -> failed(process, reason));
+  }
+
+  /** Logs a failed run that has done nothing. */
+  public void logFailedRun(String process, String reason) {
+    try (ConsumerRun run = beginRun(process, null, false, null)) {
+      run.fail(reason);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      failed(process, reason);
+    }
   }
 
   public void listen(RunListener listener) {

@@ -4,8 +4,10 @@ import io.sluice.internal.format.zip.ZipArchive;
 import io.sluice.internal.process.SourceUri;
 import io.sluice.internal.process.value.PathGlob;
 import io.sluice.internal.run.delivery.Deliveries;
+import io.sluice.internal.run.delivery.FileEnd;
 import io.sluice.internal.run.fetch.SourceSelection.Wanted;
 import io.sluice.internal.run.inbox.StagedFolder;
+import io.sluice.internal.run.inbox.WatchPeriod;
 import io.sluice.internal.run.state.Failures;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.support.Digests;
@@ -42,7 +44,7 @@ final class FetchRound {
   private final SourceConnection connection;
   private final SourceSelection selection;
   private final SetAsideFiles setAside;
-  private final Duration watched;
+  private final WatchPeriod watchPeriod;
   private final Session session;
   private final FetchLedger ledger;
   private final Instant now;
@@ -58,15 +60,16 @@ final class FetchRound {
    * A file that is durable here.
    *
    * @param whole whether its sender has certainly finished it
+   * @param watched how long it is watched otherwise
    */
-  private record Leaving(Wanted wanted, boolean whole) {}
+  private record Leaving(Wanted wanted, boolean whole, Duration watched) {}
 
   FetchRound(
       SourceUri uri,
       SourceConnection connection,
       SourceSelection selection,
       SetAsideFiles setAside,
-      Duration watched,
+      WatchPeriod watchPeriod,
       Session session,
       Instant now)
       throws IOException {
@@ -74,7 +77,7 @@ final class FetchRound {
     this.connection = connection;
     this.selection = selection;
     this.setAside = setAside;
-    this.watched = watched;
+    this.watchPeriod = watchPeriod;
     this.session = session;
     this.now = now;
     listing = list();
@@ -207,13 +210,15 @@ final class FetchRound {
         ledger.add(file, download.sha256(), first, uri.keepsFiles() ? null : now);
         selection.fetched(file);
         if (!uri.keepsFiles()) {
-          leaving.add(new Leaving(wanted, isWhole(wanted, first.plus(watched))));
+          Duration watched =
+              watchPeriod.of(WatchPeriod.looksCut(file.name(), download.content(), file.size()));
+          leaving.add(new Leaving(wanted, isWhole(wanted, first.plus(watched)), watched));
         }
         if (!known) {
           ledger
               .sizeBeforeGrowing(file)
-              .ifPresent(
-                  size -> Deliveries.noteGrown(session, wanted.process(), file.name(), size));
+              .flatMap(size -> FileEnd.of(download.content(), size))
+              .ifPresent(end -> Deliveries.noteGrown(session, wanted.process(), file.name(), end));
           folder.add(download.content(), i, wanted.process(), file.name(), file.modified());
         }
       }
@@ -244,20 +249,20 @@ final class FetchRound {
       if (marker != null && !isShared(marker, file, removed)) {
         var unused = takeOff(marker, () -> connection.folder().delete(marker.name()));
       }
-      remove(file, leaving.whole());
+      remove(file, leaving.whole(), leaving.watched());
       session.commit();
     }
   }
 
   /** A file that may still be open is never deleted, since its rest would be lost. */
-  private void remove(SourceFile file, boolean whole) throws IOException {
+  private void remove(SourceFile file, boolean whole, Duration watched) throws IOException {
     boolean moves = uri.moveTo().isPresent();
     Optional<String> refusal =
         takeOff(
             file,
             whole && !moves
                 ? () -> connection.folder().delete(file.name())
-                : () -> setAside.add(session, file, now, watched));
+                : () -> setAside.add(session, file, now, watched, watchPeriod.longest()));
     if (refusal.isEmpty()) {
       ledger.forget(file.name());
     } else if (whole || moves) {

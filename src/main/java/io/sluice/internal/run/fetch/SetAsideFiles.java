@@ -53,21 +53,23 @@ final class SetAsideFiles {
    * Moves a file into the folder of the option {@code move}, or else gives it a hidden name. Its
    * row commits first, so that no crash leaves it unwatched.
    */
-  void add(Session session, SourceFile file, Instant now, Duration watched) throws IOException {
+  void add(Session session, SourceFile file, Instant now, Duration ifHidden, Duration ifMoved)
+      throws IOException {
     String name = file.name();
     String moved = uri.moveTo().isEmpty() ? null : free(uri.moveTo().get() + "/" + name, now);
     String place =
         moved == null || connection.folder().copyIfOnOtherFileSystem(name, moved)
             ? free(PathGlob.folderOf(name) + "." + PathGlob.nameOf(name) + ".fetched", now)
             : moved;
+    boolean hidden = !place.equals(moved);
     session.upsert(
         KeyedRow.in("sluice_fetched_place")
             .key("source", uri.address())
             .key("place", place)
             .set("name", file.name())
             .set("bytes", file.size())
-            .set("hidden", !place.equals(moved))
-            .set("watched_until", now.plus(watched)));
+            .set("hidden", hidden)
+            .set("watched_until", now.plus(hidden ? ifHidden : ifMoved)));
     session.commitDurably();
     recent.put(place, now.plus(Stability.LONGEST_OPEN));
     connection.folder().move(file.name(), place);

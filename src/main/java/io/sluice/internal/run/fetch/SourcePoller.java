@@ -2,7 +2,7 @@ package io.sluice.internal.run.fetch;
 
 import io.sluice.internal.process.SourceUri;
 import io.sluice.internal.run.inbox.InboxNames;
-import io.sluice.internal.run.inbox.RemovedFiles;
+import io.sluice.internal.run.inbox.WatchPeriod;
 import io.sluice.internal.run.scheduler.BackOff;
 import io.sluice.internal.run.state.Failures;
 import io.sluice.internal.run.state.Pauses;
@@ -145,7 +145,7 @@ final class SourcePoller {
               connection,
               selection,
               setAside,
-              RemovedFiles.keptFor(setting.settings()),
+              WatchPeriod.of(setting.settings()),
               session,
               setting.clock().instant());
       SourceSelection.Choice choice = round.choose(Pauses.all(session), inbox);

@@ -14,6 +14,7 @@ import io.sluice.internal.run.delivery.Deliveries.Finished;
 import io.sluice.internal.run.delivery.FileEnd;
 import io.sluice.internal.run.inbox.RemovedFiles.Grown;
 import io.sluice.internal.run.inbox.RemovedFiles.Reach;
+import io.sluice.internal.run.inbox.RemovedFiles.Taker;
 import io.sluice.internal.run.state.Failures;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
@@ -59,7 +60,7 @@ public final class GrowingFiles {
     inbox = settings.inbox();
     this.names = names;
     this.database = database;
-    removed = new RemovedFiles(inbox, Reach.SUBFOLDERS, RemovedFiles.keptFor(settings));
+    removed = new RemovedFiles(inbox, Reach.SUBFOLDERS, WatchPeriod.of(settings), Taker.INBOX);
   }
 
   synchronized void watch(Path place, Finished file) {
@@ -105,7 +106,8 @@ public final class GrowingFiles {
     String name = inbox.relativize(file.place()).toString().replace(File.separatorChar, '/');
     if (names.meaningOf(name) instanceof InboxNames.Data data) {
       try (Session session = database.session()) {
-        Deliveries.noteGrown(session, data.process(), name, file.bytes());
+        FileEnd.of(file.kept(), file.bytes())
+            .ifPresent(end -> Deliveries.noteGrown(session, data.process(), name, end));
         session.commit();
       }
     }
@@ -152,15 +154,16 @@ public final class GrowingFiles {
   private void takeBack(Path place, Finished file) throws IOException {
     FileEnd end = Objects.requireNonNull(file.end());
     boolean grown = FileEnd.of(place, end.bytes()).filter(end::equals).isPresent();
+    FileEnd whole = FileEnd.of(place, place.toFile().length()).orElse(null);
     try (Session session = database.session()) {
       // Another node may have taken it back, and put the whole file in the same place.
-      if (grown && !Deliveries.hasLater(session, file, place.toFile().length())) {
+      if (grown && whole != null && !Deliveries.hasLater(session, file, whole)) {
         Files.createDirectories(inbox.resolve(PathGlob.folderOf(file.name())));
         Files.move(place, inbox.resolve(file.name()));
         Files.deleteIfExists(
             place.resolveSibling(place.getFileName() + ArchivePlace.REASON_SUFFIX));
         LOG.warn("{} has grown after it was taken, and is back in the inbox", file.name());
-        Deliveries.restamp(session, file.id(), null);
+        Deliveries.noteGrown(session, file.id(), end);
         session.commit();
       }
     }

@@ -6,8 +6,8 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 import static java.util.Objects.requireNonNull;
 
-import io.sluice.internal.process.settings.Settings;
 import io.sluice.internal.run.delivery.FileEnd;
+import io.sluice.internal.support.Digests;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.FileVisitOption;
@@ -20,7 +20,6 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableSet;
@@ -40,7 +39,7 @@ import org.slf4j.LoggerFactory;
  * file. All that is known of one is in its name there, which outlasts a restart. Thread-safe.
  */
 public final class RemovedFiles {
-  public static final String FOLDER = ".sluice-taken";
+  static final String FOLDER = ".sluice-taken";
 
   /** So many of the latest files are looked at each time, and the others in a sweep. */
   static final int MOST_RECENT = 1000;
@@ -50,50 +49,69 @@ public final class RemovedFiles {
 
   private static final Logger LOG = LoggerFactory.getLogger(RemovedFiles.class);
 
-  /** Far longer than a connection lives without traffic. */
-  private static final Duration SHORTEST_KEPT = Duration.ofDays(7);
-
-  /** When it was taken, a random number, the bytes that were read, and their checksum. */
+  /**
+   * When it was taken, a random number, the bytes that were read, their checksum, whether they look
+   * cut, and the mark of its taker.
+   */
   private static final Pattern LABEL =
-      Pattern.compile("(\\d{1,18})-\\d+-(\\d{1,18})-(\\d{1,18}|none)(?:_(.+))?", Pattern.DOTALL);
+      Pattern.compile(
+          "(\\d{1,18})-\\d+-(\\d{1,18})-(\\d{1,18}|none)-(cut|whole)-(\\p{XDigit}+)(?:_(.+))?",
+          Pattern.DOTALL);
 
   private static final int LONGEST_NAME_BYTES = 255;
 
   private final Path root;
   private final Reach reach;
-  private final Duration keptFor;
+  private final WatchPeriod period;
+  private final Taker taker;
   private final NavigableSet<Kept> recent =
       new TreeSet<>(Comparator.comparingLong(Kept::since).thenComparing(Kept::path));
   private long nextLook = System.nanoTime();
   private long nextSweep = System.nanoTime();
 
   /** Which folders files are taken from. */
-  public enum Reach {
+  enum Reach {
     FOLDER_ONLY,
     SUBFOLDERS,
     LINKED_FOLDERS_TOO
   }
 
   /**
+   * The process that takes the files. Others may take files from the same folder.
+   *
+   * @param exists tells whether there is a process with such a {@linkplain #markOf mark}
+   */
+  record Taker(String process, Predicate<String> exists) {
+    static final Taker INBOX = new Taker("", any -> false);
+
+    static String markOf(String process) {
+      return Digests.of(process).substring(0, 8);
+    }
+
+    /** The files of a process that has been renamed or removed fall to whoever is left. */
+    boolean answersFor(String mark) {
+      return mark.equals(markOf(process)) || !exists.test(mark);
+    }
+  }
+
+  /**
    * A file that has grown.
    *
+   * @param kept where it lies now
    * @param place where it was taken from
    * @param bytes how much of it was read
    * @param resumable whether it was kept as such, and what was read is still its start
    */
-  public record Grown(Path place, long bytes, boolean resumable) {}
+  public record Grown(Path kept, Path place, long bytes, boolean resumable) {}
 
-  private record Kept(Path path, Path place, long since, long bytes, String checksum) {}
+  private record Kept(
+      Path path, Path place, long since, long bytes, String checksum, boolean looksCut) {}
 
-  public RemovedFiles(Path root, Reach reach, Duration keptFor) {
+  RemovedFiles(Path root, Reach reach, WatchPeriod period, Taker taker) {
     this.root = root;
     this.reach = reach;
-    this.keptFor = keptFor;
-  }
-
-  /** How long a file is kept only because its sender may go on writing to it. */
-  public static Duration keptFor(Settings settings) {
-    return Collections.max(List.of(SHORTEST_KEPT, settings.retention()));
+    this.period = period;
+    this.taker = taker;
   }
 
   /** In place of deleting a file, of which so many bytes have been read. */
@@ -104,7 +122,7 @@ public final class RemovedFiles {
   }
 
   /** For a file that someone else is about to move or delete. */
-  public synchronized void keep(Path file, long bytes, boolean resumable) throws IOException {
+  synchronized void keep(Path file, long bytes, boolean resumable) throws IOException {
     Kept kept = prepare(file, bytes, resumable);
     try {
       Files.createLink(kept.path(), file);
@@ -126,7 +144,7 @@ public final class RemovedFiles {
     }
   }
 
-  private static Kept prepare(Path file, long bytes, boolean resumable) throws IOException {
+  private Kept prepare(Path file, long bytes, boolean resumable) throws IOException {
     Path folder = file.resolveSibling(FOLDER);
     if (Files.isSymbolicLink(folder)) {
       throw new IOException(folder + " is a link, and not followed");
@@ -134,12 +152,22 @@ public final class RemovedFiles {
     long now = System.currentTimeMillis();
     String checksum = resumable ? checksumOf(file, bytes) : "none";
     int random = ThreadLocalRandom.current().nextInt(1_000_000);
-    String label = now + "-" + random + "-" + bytes + "-" + checksum;
     String name = String.valueOf(file.getFileName());
+    boolean cut = WatchPeriod.looksCut(name, file, bytes);
+    String label =
+        now
+            + "-"
+            + random
+            + "-"
+            + bytes
+            + "-"
+            + checksum
+            + (cut ? "-cut-" : "-whole-")
+            + Taker.markOf(taker.process());
     boolean fits = (label + "_" + name).getBytes(UTF_8).length <= LONGEST_NAME_BYTES;
     Path path = folder.resolve(label + (fits ? "_" : "/") + name);
     Files.createDirectories(requireNonNull(path.getParent()));
-    return new Kept(path, file, now, bytes, checksum);
+    return new Kept(path, file, now, bytes, checksum, cut);
   }
 
   private static String checksumOf(Path file, long bytes) {
@@ -159,7 +187,7 @@ public final class RemovedFiles {
    *
    * @param comesBack is told of a file first. If it says no, it has reported the file, which goes
    */
-  public synchronized void review(Predicate<Grown> comesBack) throws IOException {
+  synchronized void review(Predicate<Grown> comesBack) throws IOException {
     long start = System.nanoTime();
     if (start - nextLook < 0) {
       return;
@@ -189,13 +217,15 @@ public final class RemovedFiles {
 
   private void review(Kept file, Predicate<Grown> comesBack, OpenFiles open) throws IOException {
     if (Files.size(file.path()) <= file.bytes()) {
-      if (Instant.ofEpochMilli(file.since()).plus(keptFor).isBefore(Instant.now())
+      if (Instant.ofEpochMilli(file.since())
+              .plus(period.of(file.looksCut()))
+              .isBefore(Instant.now())
           && !open.isBeingWritten(file.path())) {
         forget(file);
       }
     } else if (Files.notExists(file.place(), NOFOLLOW_LINKS)) {
       boolean resumable = checksumOf(file.path(), file.bytes()).equals(file.checksum());
-      if (comesBack.test(new Grown(file.place(), file.bytes(), resumable))) {
+      if (comesBack.test(new Grown(file.path(), file.place(), file.bytes(), resumable))) {
         Files.move(file.path(), file.place());
         LOG.warn("{} has grown after it was taken, and is back in its folder", file.place());
       }
@@ -240,14 +270,14 @@ public final class RemovedFiles {
     return found;
   }
 
-  private static void addFilesOf(Path folder, List<Kept> found) {
+  private void addFilesOf(Path folder, List<Kept> found) {
     for (String entry : OpenFiles.namesIn(folder)) {
       Matcher label = LABEL.matcher(entry);
-      if (!label.matches()) {
+      if (!label.matches() || !taker.answersFor(label.group(5))) {
         continue;
       }
       Path path = folder.resolve(entry);
-      String own = label.group(4);
+      String own = label.group(6);
       if (own == null && Files.isSymbolicLink(path)) {
         continue;
       }
@@ -258,7 +288,8 @@ public final class RemovedFiles {
                 folder.resolveSibling(name),
                 Long.parseLong(label.group(1)),
                 Long.parseLong(label.group(2)),
-                label.group(3)));
+                label.group(3),
+                label.group(4).equals("cut")));
       }
     }
   }

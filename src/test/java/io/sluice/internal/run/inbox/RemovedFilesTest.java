@@ -3,9 +3,11 @@ package io.sluice.internal.run.inbox;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import io.sluice.internal.run.inbox.RemovedFiles.Grown;
 import io.sluice.internal.run.inbox.RemovedFiles.Reach;
+import io.sluice.internal.run.inbox.RemovedFiles.Taker;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -28,7 +30,8 @@ class RemovedFilesTest {
   private final List<Grown> told = new ArrayList<>();
 
   private RemovedFiles started(Duration keptFor) {
-    return new RemovedFiles(root, Reach.SUBFOLDERS, keptFor);
+    return new RemovedFiles(
+        root, Reach.SUBFOLDERS, new WatchPeriod(keptFor, Duration.ofDays(1)), Taker.INBOX);
   }
 
   @ParameterizedTest
@@ -48,7 +51,9 @@ class RemovedFilesTest {
     started(OVER).review(told::add);
 
     assertThat(file).hasContent("1\n2\n");
-    assertThat(told).containsExactly(new Grown(file, 2, true));
+    assertThat(told)
+        .extracting(Grown::place, Grown::bytes, Grown::resumable)
+        .containsExactly(tuple(file, 2L, true));
     assertThat(folder.resolve(RemovedFiles.FOLDER)).isEmptyDirectory();
   }
 
@@ -68,6 +73,20 @@ class RemovedFilesTest {
 
     assertThat(kept).isEmptyDirectory();
     assertThat(told).isEmpty();
+  }
+
+  @Test
+  void onlyAFileThatLooksCutIsKeptForTheLongerTime() throws IOException {
+    started(OVER).remove(Files.writeString(root.resolve("whole.csv"), "1\n"), 2);
+    started(OVER).remove(Files.writeString(root.resolve("whole.json"), "{}"), 2);
+    started(OVER).remove(Files.writeString(root.resolve("line.csv"), "12"), 2);
+    started(OVER).remove(Files.writeString(root.resolve("block.csv"), "1\n".repeat(256)), 512);
+
+    started(OVER).review(told::add);
+
+    assertThat(root.resolve(RemovedFiles.FOLDER).toFile().list())
+        .extracting(name -> name.substring(name.indexOf('_') + 1))
+        .containsExactlyInAnyOrder("line.csv", "block.csv");
   }
 
   @Test
