@@ -3,6 +3,7 @@ package io.sluice.internal.load;
 import io.sluice.internal.load.definition.LoadDefinition;
 import io.sluice.internal.load.definition.LoadDefinitionReader;
 import io.sluice.internal.load.journal.JournalRetention;
+import io.sluice.internal.load.overlap.CutRow;
 import io.sluice.internal.load.source.EarlySurvey;
 import io.sluice.internal.process.ProcessDefinition;
 import io.sluice.internal.process.reader.DefinitionReader;
@@ -40,6 +41,6 @@ public final class LoadKind implements Kind {
 
   @Override
   public long purge(Session session, Instant before, int rows) {
-    return JournalRetention.purge(session, before, rows);
+    return JournalRetention.purge(session, before, rows) + CutRow.purge(session, before);
   }
 }

@@ -99,6 +99,28 @@ class GrownFilesTest extends OnALoad {
   }
 
   @Test
+  void whatACutKeyHasReplacedIsKeptForTheRetentionTime() throws IOException {
+    declare("key: [id]\ncolumns: {id: integer, n: integer}");
+    deliverInParts("t1.csv", "n,id\n10,1\n");
+    deliverInParts("t.csv", "n,id\n20,2\n130,1");
+    home.execute("update sluice_replaced_row set replaced_at = replaced_at - interval '89' day");
+    deliverInParts("t2.csv", "n,id\n30,3");
+    restart();
+    Files.writeString(home.root().resolve("data/archive/t.csv"), "3\n", StandardOpenOption.APPEND);
+
+    work();
+    assertThat(table()).containsExactlyInAnyOrder("1,10", "13,130", "2,20", "3,30");
+
+    home.execute("update sluice_replaced_row set replaced_at = replaced_at - interval '2' day");
+    restart();
+    work();
+    assertThat(home.rows("select name from sluice_replaced_row"))
+        .singleElement()
+        .asString()
+        .startsWith("t2.csv");
+  }
+
+  @Test
   void anotherFileOfItsNameLeavesWhatACutKeyHasReplaced() throws IOException {
     declare("key: [id]\ncolumns: {id: integer, n: integer}");
     deliverInParts("t1.csv", "n,id\n10,1\n70,7\n");

@@ -38,7 +38,8 @@ import org.jspecify.annotations.Nullable;
  * file comes. The row may have had a cut amount, or a cut key and so another row's place.
  */
 public final class CutRow {
-  private static final Duration KEPT = Duration.ofDays(7);
+  /** A stalled file is watched for so long, however short the retention time is. */
+  private static final Duration LEAST_KEPT = Duration.ofDays(7);
 
   /** In place of the replaced row, where the key had none. */
   private static final String NO_ROW = "";
@@ -65,13 +66,9 @@ public final class CutRow {
         || !file.mayEndInMidLine()) {
       return;
     }
-    Instant now = Instant.now();
     String name = nameOf(file, file.id());
     session.update(
-        "delete from sluice_replaced_row where process = ? and (name = ? or replaced_at < ?)",
-        plan.process(),
-        name,
-        now.minus(KEPT));
+        "delete from sluice_replaced_row where process = ? and name = ?", plan.process(), name);
     @Nullable Object[] row = last.replaced;
     if (row != null || last.fate == LoadRow.Fate.INSERTED) {
       session.update(
@@ -79,8 +76,16 @@ public final class CutRow {
           plan.process(),
           name,
           row == null ? NO_ROW : encode(row, plan),
-          now);
+          Instant.now());
     }
+  }
+
+  /** Forgets the rows that were replaced before a time, and returns their number. */
+  public static long purge(Session session, Instant before) {
+    return session.update(
+        "delete from sluice_replaced_row where replaced_at < ? and replaced_at < ?",
+        before,
+        Instant.now().minus(LEAST_KEPT));
   }
 
   /** With the delivery, since another file of that name may load before the whole one comes. */
