@@ -29,14 +29,12 @@ final class HostCommit extends SharedSession {
         TransactionSynchronizationManager.getSynchronizations()) {
       if (other instanceof HostCommit known && known.database() == database) {
         refuseIf(known.committing);
+        known.admit(process);
         return known;
       }
     }
     refuseIf(Synchronizations.isCommitting());
-    try (Session apart = database.session()) {
-      apart.completeCommits(process);
-      apart.commitDurably();
-    }
+    completeApart(database, process);
     Session session = database.sessionOver(connection);
     session.coordinate(process);
     HostCommit commit = new HostCommit(database, session, flush);

@@ -43,6 +43,7 @@ final class HostReceipt extends SharedSession {
           && known.database() == database
           && known.host.source().equals(host.source())) {
         refuseIf(known.committed);
+        known.admit(process);
         return known;
       }
     }

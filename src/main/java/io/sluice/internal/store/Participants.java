@@ -10,6 +10,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.sql.Savepoint;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +36,7 @@ final class Participants {
 
   private @Nullable HostTransaction next;
 
-  private record Coordination(String process, StatementRecorder recorder) {}
+  private record Coordination(List<String> processes, StatementRecorder recorder) {}
 
   /** A savepoint in each database that had a part in the transaction when it was set. */
   private record Shared(Savepoint own, Map<Participant, Savepoint> others) implements Savepoint {
@@ -71,8 +72,13 @@ final class Participants {
   Connection coordinate(String process, Connection connection) {
     StatementRecorder recorder =
         coordination == null ? new StatementRecorder(connection) : coordination.recorder();
-    coordination = new Coordination(process, recorder);
+    coordination = new Coordination(new ArrayList<>(List.of(process)), recorder);
     return recorder.connection();
+  }
+
+  /** Those under whose names its commits are stored. A sender's transaction adds to them. */
+  List<String> processes() {
+    return Objects.requireNonNull(coordination).processes();
   }
 
   /** Unless it is to ask {@code always}, it does not where this node has only one database. */
@@ -181,7 +187,7 @@ final class Participants {
   private void commitWithReceipt(Coordination by, Participant target, Runnable commitOwn) {
     inDoubt = true;
     completes = false;
-    pending.prepare(by.process(), own, by.recorder(), target.name(), target.alone());
+    pending.prepare(by.processes(), own, by.recorder(), target.name(), target.alone());
     target.commitAlone();
     commitOwn.run();
   }
@@ -215,7 +221,7 @@ final class Participants {
     }
     inDoubt = true;
     completes = false;
-    pending.prepare(by.process(), own, by.recorder(), host.name(), transaction);
+    pending.prepare(by.processes(), own, by.recorder(), host.name(), transaction);
     forgetStatements();
   }
 

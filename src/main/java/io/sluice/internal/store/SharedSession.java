@@ -2,6 +2,7 @@ package io.sluice.internal.store;
 
 import java.sql.Savepoint;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.springframework.transaction.support.TransactionSynchronization;
 
@@ -32,6 +33,24 @@ abstract class SharedSession implements TransactionSynchronization {
 
   Session session() {
     return session;
+  }
+
+  /** Lets a further process write in it, whose state then depends on its commit too. */
+  void admit(String process) {
+    List<String> processes = session.others().processes();
+    if (!processes.contains(process)) {
+      completeApart(database, process);
+      processes.add(process);
+    }
+  }
+
+  /** What is completed has to stay, whatever becomes of the host's transaction. */
+  static void completeApart(Database database, String process) {
+    try (Session apart = database.session()) {
+      if (apart.completeCommits(process)) {
+        apart.commitDurably();
+      }
+    }
   }
 
   void messageBegins() {

@@ -7,6 +7,7 @@ import io.sluice.internal.run.state.RunException;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.commit.HostTransaction;
 import io.sluice.internal.store.pool.ThreadConnections;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
@@ -72,7 +73,9 @@ final class HostPart implements AutoCloseable {
     if (plan == null) {
       return;
     }
-    if (ThreadConnections.isInTransaction(jdbc.databases().own())) {
+    DataSource own = jdbc.databases().own();
+    if (ThreadConnections.isInTransaction(own)
+        && !(mode == Mode.JOINED && ThreadConnections.isReadOnly(own))) {
       // One of the two would commit first, and no receipt could make up for the other's rollback.
       throw RunException.failed(
           "the route is transacted on the application's database, and its sender has a transaction on Sluice's. Both cannot commit exactly once. Send after that transaction, or from a block with PROPAGATION_NOT_SUPPORTED");

@@ -8,7 +8,14 @@ import io.sluice.internal.store.jdbc.SqlRunner;
 import io.sluice.internal.support.DaemonThreads;
 import io.sluice.store.StoreException;
 import java.sql.Savepoint;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -26,7 +33,8 @@ import org.slf4j.LoggerFactory;
  * its statements in {@code sluice_commit} from before the one commit until the other. Thread-safe.
  *
  * <p>Part 0 of a commit is never committed. Its owner inserts it first, and so does whoever wants
- * to complete the commit, who thus waits for an owner that is alive.
+ * to complete the commit, who thus waits for an owner that is alive. A negative part names a
+ * further process whose work is in the commit.
  */
 public final class PendingCommits {
   private static final Logger LOG = LoggerFactory.getLogger(PendingCommits.class);
@@ -59,25 +67,31 @@ public final class PendingCommits {
   /**
    * Makes it safe to commit the target and then Sluice's side, which the caller does next.
    *
+   * @param processes those whose work is in the transaction
    * @param own Sluice's side of the transaction, without the recording
    */
   public void prepare(
-      String process,
+      List<String> processes,
       SqlRunner own,
       StatementRecorder recorded,
       String database,
       SqlRunner target) {
-    Commit commit = new Commit(UUID.randomUUID().toString(), process, database, zoneOf(own));
+    Commit commit =
+        new Commit(UUID.randomUUID().toString(), processes.get(0), database, zoneOf(own));
     receipts.apply(database).write(target, commit.id(), home(own));
     insert(own, commit, 0, new byte[0]);
     int[] part = {0};
     try (SqlRunner spare = sessions.get()) {
       recorded.forEachBlock(block -> insert(spare, commit, ++part[0], block));
+      for (int i = 1; i < processes.size(); i++) {
+        Commit same = new Commit(commit.id(), processes.get(i), database, commit.zone());
+        insert(spare, same, -i, new byte[0]);
+      }
       spare.commit();
       dialect.flushCommits(spare);
     }
     // This also proves that the locks were still held when the statements became visible.
-    if (delete(own, commit) <= part[0]) {
+    if (delete(own, commit) < part[0] + processes.size()) {
       // The statements would stay, and be run a second time.
       throw StoreExceptions.badSetup(
           "a transaction that also writes to %s needs the isolation level READ COMMITTED"
@@ -134,19 +148,32 @@ public final class PendingCommits {
   }
 
   /**
-   * Completes or drops each pending commit of a process, in the caller's transaction.
+   * Completes or drops each pending commit of a process, in the caller's transaction. One that it
+   * shares with other processes comes after their earlier ones, on which it may build.
    *
    * @return whether there was any
    */
   public boolean complete(SqlRunner own, String process) {
-    List<Commit> commits =
+    List<Commit> rows =
         own.list(
             """
-            select id, database_name, time_zone from sluice_commit
-            where process = ? and part = 1 order by n
+            select id, process, database_name, time_zone from sluice_commit
+            where part = 1 or part < 0 order by n
             """,
-            row -> new Commit(row.getString(1), process, row.getString(2), row.getString(3)),
-            process);
+            row ->
+                new Commit(row.getString(1), row.getString(2), row.getString(3), row.getString(4)));
+    Map<String, List<Commit>> byId = new LinkedHashMap<>();
+    rows.forEach(it -> byId.computeIfAbsent(it.id(), any -> new ArrayList<>()).add(it));
+    List<List<Commit>> latestFirst = new ArrayList<>(byId.values());
+    Collections.reverse(latestFirst);
+    Set<String> concerned = new HashSet<>(Set.of(process));
+    Deque<Commit> commits = new ArrayDeque<>();
+    for (List<Commit> shared : latestFirst) {
+      if (shared.stream().anyMatch(it -> concerned.contains(it.process()))) {
+        shared.forEach(it -> concerned.add(it.process()));
+        commits.addFirst(shared.get(0));
+      }
+    }
     commits.forEach(commit -> complete(own, commit));
     return !commits.isEmpty();
   }

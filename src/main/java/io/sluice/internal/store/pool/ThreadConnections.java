@@ -1,5 +1,6 @@
 package io.sluice.internal.store.pool;
 
+import java.sql.SQLException;
 import javax.sql.DataSource;
 import org.springframework.jdbc.datasource.ConnectionHandle;
 import org.springframework.jdbc.datasource.ConnectionHolder;
@@ -33,6 +34,17 @@ public final class ThreadConnections {
   public static boolean isInTransaction(DataSource source) {
     return TransactionSynchronizationManager.getResource(source) instanceof ConnectionHolder holder
         && (isHibernates(holder) || new Probe(source).findsTransaction());
+  }
+
+  /** Whether the driver says that this thread's connection only reads. H2's never does. */
+  public static boolean isReadOnly(DataSource source) {
+    try {
+      return TransactionSynchronizationManager.getResource(source)
+              instanceof ConnectionHolder holder
+          && holder.getConnection().isReadOnly();
+    } catch (SQLException e) {
+      return false;
+    }
   }
 
   /** A JPA transaction binds its connection without saying that it is in a transaction. */
