@@ -5,6 +5,7 @@ import io.sluice.internal.guard.model.KeyExtractor;
 import io.sluice.internal.guard.model.RouteStep;
 import io.sluice.internal.guard.snapshot.ExchangeCopy;
 import io.sluice.internal.run.camel.NestedTransaction;
+import io.sluice.internal.run.transacted.HostSavepoint;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;

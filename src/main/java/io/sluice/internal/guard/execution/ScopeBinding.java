@@ -1,8 +1,8 @@
 package io.sluice.internal.guard.execution;
 
-import io.sluice.internal.guard.model.TransactedSteps;
 import io.sluice.internal.run.camel.BoundConnections;
 import io.sluice.internal.run.camel.NestedTransaction;
+import io.sluice.internal.run.transacted.TransactedSteps;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

@@ -7,6 +7,7 @@ import io.sluice.internal.guard.snapshot.ExchangeCopy;
 import io.sluice.internal.run.camel.NestedTransaction;
 import io.sluice.internal.run.host.HostScope;
 import io.sluice.internal.run.host.ThreadResource;
+import io.sluice.internal.run.transacted.HostSavepoint;
 import java.util.Objects;
 import java.util.function.Predicate;
 import org.apache.camel.AsyncProcessor;

@@ -1,11 +1,11 @@
 package io.sluice.internal.guard.message;
 
 import io.sluice.internal.guard.consumer.JmsSource;
-import io.sluice.internal.guard.execution.HostSavepoint;
 import io.sluice.internal.guard.execution.RecordAttempt;
 import io.sluice.internal.guard.model.RouteStep;
 import io.sluice.internal.guard.model.StepEffects;
 import io.sluice.internal.run.camel.Transaction;
+import io.sluice.internal.run.transacted.HostSavepoint;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.commit.Synchronizations;

@@ -6,6 +6,7 @@ import io.sluice.internal.process.problem.Problems;
 import io.sluice.internal.run.camel.DatabaseSearch;
 import io.sluice.internal.run.camel.StepDatabases;
 import io.sluice.internal.run.kind.PreparedProcesses;
+import io.sluice.internal.run.transacted.HostPlanner;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.commit.HostTransaction;
 import java.util.function.Supplier;
@@ -64,7 +65,7 @@ public record GuardedRoute(
         new RecordTops(outline, processes),
         processes.database(),
         DatabaseSearch.from(outline.route(), context, processes.database()),
-        new HostPlanner(outline, context, processes.database()).plan(),
+        new HostPlanner(outline.route(), outline.id(), context, processes.database()).plan(),
         limits,
         called.haveDelays(),
         called.onlyInsert(),

@@ -7,7 +7,7 @@ import io.sluice.internal.guard.execution.StepFailure;
 import io.sluice.internal.guard.execution.StepScope;
 import io.sluice.internal.guard.execution.StepScopes;
 import io.sluice.internal.guard.model.RouteStep;
-import io.sluice.internal.guard.model.TransactedSteps;
+import io.sluice.internal.run.transacted.TransactedSteps;
 import org.apache.camel.AsyncCallback;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;

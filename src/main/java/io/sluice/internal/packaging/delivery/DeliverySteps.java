@@ -7,11 +7,11 @@ import io.sluice.internal.packaging.queue.QueuePositions;
 import io.sluice.internal.packaging.queue.QueueState;
 import io.sluice.internal.packaging.receiver.ReceiverEndpoint;
 import io.sluice.internal.run.camel.AmbiguousAnswers;
-import io.sluice.internal.run.camel.Enlistment;
 import io.sluice.internal.run.state.Counts;
 import io.sluice.internal.run.state.Failures;
 import io.sluice.internal.run.state.ProcessStates;
 import io.sluice.internal.run.state.RunException;
+import io.sluice.internal.run.transacted.Enlistment;
 import io.sluice.internal.store.Session;
 import java.time.Duration;
 import java.time.Instant;
@@ -121,7 +121,7 @@ public final class DeliverySteps {
     if (transaction.session().completeCommits(name)) {
       transaction.noteWritten(Counts.NONE);
     }
-    if (transaction.databases().areSeveral()) {
+    if (transaction.isCoordinated()) {
       transaction.session().coordinate(name);
     }
   }
@@ -153,8 +153,7 @@ public final class DeliverySteps {
       @ExchangeProperty(TRANSACTION) DeliveryTransaction transaction) {
     Session session = transaction.session();
     ReceiverEndpoint receiver = transaction.receiver();
-    try (Enlistment enlistment = receiver.enlistIn(session, transaction.databases())) {
-      transaction.add(enlistment.listeners());
+    try (Enlistment enlistment = transaction.enlistReceiver()) {
       SentPackage sent =
           new BatchSender(receiver, enlistment, stopping)
               .send(

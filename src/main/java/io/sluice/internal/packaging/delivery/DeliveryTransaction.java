@@ -6,11 +6,16 @@ import io.sluice.internal.run.camel.AmbiguousAnswers;
 import io.sluice.internal.run.camel.StepDatabases;
 import io.sluice.internal.run.host.CommitListeners;
 import io.sluice.internal.run.state.Counts;
+import io.sluice.internal.run.state.Failures;
+import io.sluice.internal.run.state.RunException;
+import io.sluice.internal.run.transacted.Enlistment;
 import io.sluice.internal.store.Session;
+import io.sluice.internal.store.commit.HostTransaction;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.springframework.transaction.TransactionException;
 
 /**
  * One transaction of the packaging job in one partition, and what it has done so far. It usually
@@ -21,12 +26,14 @@ public final class DeliveryTransaction {
   private final int partition;
   private final ReceiverEndpoint receiver;
   private final StepDatabases databases;
+  private final HostTransaction.@Nullable Plan host;
   private final InstanceCache instances;
   private final boolean flushes;
   private final Committer committer;
   private final List<Exception> ambiguous = new ArrayList<>();
   private final List<CommitListeners> listeners = new ArrayList<>(1);
   private QueueState before = QueueState.EMPTY;
+  private @Nullable HostTransaction inHost;
   private long startedAt;
   private long taken;
   private Counts counts = Counts.NONE;
@@ -56,6 +63,7 @@ public final class DeliveryTransaction {
     this.partition = partition;
     this.receiver = receiver;
     databases = receiver.databases();
+    host = receiver.host();
     this.instances = instances;
     this.session = session;
     this.flushes = flushes;
@@ -74,8 +82,31 @@ public final class DeliveryTransaction {
     return receiver;
   }
 
-  StepDatabases databases() {
-    return databases;
+  /** Whether it may commit in two databases. */
+  boolean isCoordinated() {
+    return databases.areSeveral() || host != null;
+  }
+
+  /** A transaction writes to one further database, and a time-out is meant for one message. */
+  boolean takesOneMessage() {
+    return databases.writesSeveral() || (host != null && host.timesOut());
+  }
+
+  /**
+   * Has the receiver write in this transaction, and in one in the host's database if it uses that.
+   */
+  Enlistment enlistReceiver() {
+    if (host != null && inHost == null) {
+      try {
+        inHost = host.begin();
+      } catch (TransactionException e) {
+        throw RunException.failed(Failures.reasonBehind(e));
+      }
+    }
+    Enlistment enlistment =
+        receiver.enlistIn(session, databases, host == null ? null : host.database());
+    listeners.add(enlistment.listeners());
+    return enlistment;
   }
 
   InstanceCache instances() {
@@ -122,6 +153,9 @@ public final class DeliveryTransaction {
   void end() {
     if (worked) {
       listeners.forEach(CommitListeners::committing);
+      if (inHost != null) {
+        session.commitNextWith(inHost);
+      }
       committer.commit(counts, outage == null && taken < before.recorded());
       listeners.forEach(CommitListeners::committed);
     } else {
@@ -129,12 +163,13 @@ public final class DeliveryTransaction {
     }
   }
 
-  void add(CommitListeners ofPackage) {
-    listeners.add(ofPackage);
-  }
-
-  /** Tells the listeners of the receiver's own transactions how this one has ended. */
-  void callListeners() {
+  /**
+   * Undoes what the host has not committed, and tells the receiver's listeners how it has ended.
+   */
+  void close() {
+    if (inHost != null) {
+      inHost.close();
+    }
     listeners.forEach(CommitListeners::end);
     listeners.forEach(CommitListeners::callDue);
   }

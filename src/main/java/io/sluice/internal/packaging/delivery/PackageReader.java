@@ -45,9 +45,7 @@ final class PackageReader {
     this.parser = parser;
     session = transaction.session();
     limits =
-        transaction.databases().writesSeveral()
-            ? definition.packaging().oneByOne()
-            : definition.packaging();
+        transaction.takesOneMessage() ? definition.packaging().oneByOne() : definition.packaging();
     reader = new MessageReader(session);
     blockedKeys = new BlockedKeys(session, definition.name());
   }

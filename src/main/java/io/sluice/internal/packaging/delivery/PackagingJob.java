@@ -125,6 +125,7 @@ public final class PackagingJob {
    */
   public MessageReceipt recordAndDeliver(
       Session session, Supplier<MessageReceipt> recording, Runnable committer) {
+    workers.get(0).findReceiver();
     count.store(session);
     return workers.get(0).recordAndDeliver(session, recording, committer);
   }

@@ -108,6 +108,11 @@ final class PartitionWorker {
     exclusively(run::end);
   }
 
+  /** Finds the receiver's database, which a pending commit needs before anything is locked. */
+  void findReceiver() {
+    var unused = receiver.host();
+  }
+
   /** Records a message and delivers the next one of its partition, on the caller's thread. */
   MessageReceipt recordAndDeliver(
       Session session, Supplier<MessageReceipt> recording, Runnable committer) {
@@ -121,7 +126,7 @@ final class PartitionWorker {
               new InstanceCache(),
               true,
               (counts, inBacklog) -> run.commit(session, counts, committer));
-      if (transaction.databases().areSeveral()) {
+      if (transaction.isCoordinated()) {
         // A pending commit has recorded a message too, and must come before this one.
         new QueuePositions(session, process).lockIntake(definition.packaging());
         steps.takeUp(transaction);
@@ -177,6 +182,7 @@ final class PartitionWorker {
   private Duration serve(WorkRequest request, boolean woken) {
     try (Session session = openSession()) {
       activeSession = session;
+      findReceiver();
       partitions.store(session);
       InstanceCache instances = new InstanceCache();
       DeliveryTransaction last = newTransaction(session, instances, request.flushes());
@@ -273,7 +279,7 @@ final class PartitionWorker {
               transaction,
               Map.of(DeliverySteps.TRANSACTION, transaction));
     } finally {
-      transaction.callListeners();
+      transaction.close();
     }
   }
 

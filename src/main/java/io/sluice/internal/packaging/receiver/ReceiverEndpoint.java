@@ -8,16 +8,18 @@ import io.sluice.internal.packaging.message.RecordedMessage;
 import io.sluice.internal.run.camel.DatabaseSearch;
 import io.sluice.internal.run.camel.EndpointFailures;
 import io.sluice.internal.run.camel.EndpointUri;
-import io.sluice.internal.run.camel.Enlistment;
 import io.sluice.internal.run.camel.JsonMapBody;
 import io.sluice.internal.run.camel.ProducerEndpoints;
 import io.sluice.internal.run.camel.StepDatabases;
 import io.sluice.internal.run.state.Failures;
 import io.sluice.internal.run.state.RunException;
+import io.sluice.internal.run.transacted.Enlistment;
 import io.sluice.internal.run.version.KafkaHeader;
 import io.sluice.internal.store.Database;
 import io.sluice.internal.store.Session;
 import io.sluice.internal.store.TargetSession;
+import io.sluice.internal.store.commit.HostDatabase;
+import io.sluice.internal.store.commit.HostTransaction;
 import io.sluice.internal.store.failure.FailureScope;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -47,6 +49,7 @@ public final class ReceiverEndpoint implements AutoCloseable {
   private final CamelContext context;
   private final Database database;
   private final Supplier<StepDatabases> databases;
+  private final ReceiverRoute route;
   private final String process;
   private final String uri;
   private final boolean recorded;
@@ -62,6 +65,7 @@ public final class ReceiverEndpoint implements AutoCloseable {
     process = definition.name();
     uri = definition.to().text();
     databases = DatabaseSearch.from(uri, context, database);
+    route = new ReceiverRoute(context, database, uri);
     recorded = definition.mode() != PackageDefinition.Mode.UNRECORDED;
     fullPackage = definition.packaging().messages();
   }
@@ -103,7 +107,10 @@ public final class ReceiverEndpoint implements AutoCloseable {
    * Opens it, and has what it writes to Sluice's databases join the transaction of a session. The
    * caller sends within the attempts of the result, and closes that.
    */
-  public Enlistment enlistIn(Session session, StepDatabases used) {
+  public Enlistment enlistIn(Session session, StepDatabases used, @Nullable HostDatabase host) {
+    if (!used.writesFurther()) {
+      route.requireFound();
+    }
     open();
     if (sql == null) {
       // It may be a route of the host, which is to run as it would without Sluice.
@@ -112,12 +119,20 @@ public final class ReceiverEndpoint implements AutoCloseable {
     if (tables == null || !tables.holdsFor(session)) {
       tables = new TableKnowledge(session);
     }
-    return new Enlistment(session, used, tables.parameters());
+    return new Enlistment(session, used, tables.parameters(), host);
   }
 
   /** The databases that it writes to in a transaction that begins now. */
   public StepDatabases databases() {
     return databases.get();
+  }
+
+  /**
+   * Its transactions in the host's database, if they get a receipt. Only one database can, and a
+   * further one that is written to goes first.
+   */
+  public HostTransaction.@Nullable Plan host() {
+    return databases.get().writesFurther() ? null : route.host();
   }
 
   /** Known once it is open. */

@@ -248,7 +248,7 @@ public final class Transaction implements AutoCloseable {
 
   /** To be called before a step's statement reaches the driver. */
   void announce(TransactionBranch branch, String sql) {
-    if (databases.areSeveral()) {
+    if (databases.areSeveral() || session.isCoordinated()) {
       synchronized (this) {
         branch.announce(sql);
       }

@@ -89,6 +89,11 @@ public final class HostDatabase {
     return isInTransaction() ? receipts().writeCounter(inTransaction()) : Optional.empty();
   }
 
+  /** Throws if this thread's transaction has broken a constraint that waits for its commit. */
+  public void checkConstraints() {
+    receipts().checkConstraints(inTransaction());
+  }
+
   /** Returns what takes this thread's transaction back to where it is now. */
   public Runnable savepoint() {
     SqlRunner sql = inTransaction();

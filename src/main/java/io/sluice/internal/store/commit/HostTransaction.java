@@ -10,6 +10,7 @@ import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.TransactionException;
 import org.springframework.transaction.TransactionStatus;
+import org.springframework.transaction.support.AbstractPlatformTransactionManager;
 
 /**
  * A transaction in a {@link HostDatabase} that Sluice begins around a route's steps. The route's
@@ -32,6 +33,13 @@ public final class HostTransaction implements AutoCloseable {
       PlatformTransactionManager manager,
       TransactionDefinition definition,
       Runnable flush) {
+
+    /** Whether its transactions have a time-out. */
+    public boolean timesOut() {
+      return definition.getTimeout() >= 0
+          || (manager instanceof AbstractPlatformTransactionManager known
+              && known.getDefaultTimeout() >= 0);
+    }
 
     /** It suspends one that this thread has. */
     public HostTransaction begin() {

@@ -142,6 +142,13 @@ public final class Receipts {
     }
   }
 
+  void checkConstraints(SqlRunner target) {
+    if (dialect != null) {
+      dialect.checkConstraintsAtOnce(target);
+      dialect.deferConstraints(target);
+    }
+  }
+
   Optional<Long> writeCounter(SqlRunner target) {
     return dialect == null ? Optional.empty() : dialect.writeCounter(target);
   }

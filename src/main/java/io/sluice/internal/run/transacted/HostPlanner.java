@@ -1,4 +1,4 @@
-package io.sluice.internal.guard.model;
+package io.sluice.internal.run.transacted;
 
 import io.sluice.internal.run.host.HostScope;
 import io.sluice.internal.run.host.PersistenceUnits;
@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import javax.sql.DataSource;
 import org.apache.camel.CamelContext;
+import org.apache.camel.model.RouteDefinition;
 import org.apache.camel.model.TransactedDefinition;
 import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.PlatformTransactionManager;
@@ -22,7 +23,8 @@ import org.springframework.transaction.support.DefaultTransactionDefinition;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** Finds how a route's writes to a database of the host, other than Sluice's, are to commit. */
-record HostPlanner(RouteOutline outline, CamelContext context, Database database) {
+public record HostPlanner(
+    RouteDefinition route, String id, CamelContext context, Database database) {
   private static final Set<Integer> JOINING =
       Set.of(
           TransactionDefinition.PROPAGATION_REQUIRED,
@@ -31,16 +33,10 @@ record HostPlanner(RouteOutline outline, CamelContext context, Database database
           TransactionDefinition.PROPAGATION_SUPPORTS);
 
   /** Null if it has no transaction there. Throws if they could not commit exactly once. */
-  HostTransaction.@Nullable Plan plan() {
-    Optional<TransactedDefinition> first =
-        outline.route().getOutputs().stream()
-            .filter(TransactedDefinition.class::isInstance)
-            .map(TransactedDefinition.class::cast)
-            .findFirst();
+  public HostTransaction.@Nullable Plan plan() {
+    Optional<TransactedDefinition> first = firstStep();
     TransactionTemplate template =
-        first
-            .flatMap(step -> TransactedSteps.templateOf(step, context))
-            .filter(it -> otherSourceOf(it.getTransactionManager()).isPresent())
+        templateOnOtherSource()
             .or(
                 () ->
                     PersistenceUnits.namedManager(context)
@@ -63,8 +59,37 @@ record HostPlanner(RouteOutline outline, CamelContext context, Database database
       throw refusal(
           "its transaction would commit apart from Sluice's, so a crash could double its writes. Give its transacted() a policy with PROPAGATION_REQUIRED.");
     }
+    try {
+      return planOf(template);
+    } catch (StoreException e) {
+      throw refusal(String.valueOf(e.getMessage()));
+    }
+  }
+
+  /** For a receiver, which may do without: null unless it would join a transaction there. */
+  public HostTransaction.@Nullable Plan planIfJoining() {
+    return templateOnOtherSource()
+        .filter(it -> !it.isReadOnly() && JOINING.contains(it.getPropagationBehavior()))
+        .map(this::planOf)
+        .orElse(null);
+  }
+
+  private Optional<TransactedDefinition> firstStep() {
+    return route.getOutputs().stream()
+        .filter(TransactedDefinition.class::isInstance)
+        .map(TransactedDefinition.class::cast)
+        .findFirst();
+  }
+
+  private Optional<TransactionTemplate> templateOnOtherSource() {
+    return firstStep()
+        .flatMap(step -> TransactedSteps.templateOf(step, context))
+        .filter(it -> otherSourceOf(it.getTransactionManager()).isPresent());
+  }
+
+  private HostTransaction.Plan planOf(TransactionTemplate template) {
     PlatformTransactionManager manager = Objects.requireNonNull(template.getTransactionManager());
-    HostDatabase host = database.named().hostOf(outline.id(), otherSourceOf(manager).orElseThrow());
+    HostDatabase host = database.named().hostOf(id, otherSourceOf(manager).orElseThrow());
     requireReady(host);
     DefaultTransactionDefinition own = new DefaultTransactionDefinition(template);
     own.setPropagationBehavior(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
@@ -80,20 +105,20 @@ record HostPlanner(RouteOutline outline, CamelContext context, Database database
   private void requireReady(HostDatabase host) {
     int least = database.connectionsOfClaimedWork() + 1;
     if (database.gate().size() < least) {
-      throw new ConfigurationException(database.gate().tooSmall(outline.id(), least));
+      throw new ConfigurationException(database.gate().tooSmall(id, least));
     }
     try {
       host.requireReceipts();
     } catch (StoreException e) {
       // After an outage, the first commit creates the table.
       if (FailureClassifier.scopeOf(e) != FailureScope.OUTAGE) {
-        throw refusal(String.valueOf(e.getMessage()));
+        throw e;
       }
     }
   }
 
   private ConfigurationException refusal(String reason) {
     return new ConfigurationException(
-        "The route %s cannot be guarded as it is: %s".formatted(outline.id(), reason));
+        "The route %s cannot be guarded as it is: %s".formatted(id, reason));
   }
 }

@@ -1,4 +1,4 @@
-package io.sluice.internal.guard.model;
+package io.sluice.internal.run.transacted;
 
 import java.lang.reflect.Method;
 import java.util.Optional;

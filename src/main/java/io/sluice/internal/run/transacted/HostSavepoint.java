@@ -1,4 +1,4 @@
-package io.sluice.internal.guard.execution;
+package io.sluice.internal.run.transacted;
 
 import io.sluice.internal.run.camel.BoundConnections;
 import io.sluice.internal.run.camel.NestedTransaction;
@@ -7,6 +7,7 @@ import io.sluice.internal.run.host.HostScope;
 import io.sluice.internal.store.failure.StoreExceptions;
 import io.sluice.internal.store.pool.ThreadConnections;
 import java.sql.SQLException;
+import java.sql.SQLTransactionRollbackException;
 import java.sql.Savepoint;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,7 +59,7 @@ public final class HostSavepoint {
     }
   }
 
-  HostScope scope() {
+  public HostScope scope() {
     return scope;
   }
 
@@ -107,8 +108,23 @@ public final class HostSavepoint {
     }
     try {
       holder.getConnection().releaseSavepoint(savepoint);
+    } catch (SQLException e) {
+      if (kept && releasesSavepoints(holder)) {
+        // The steps have caught a failure, such as a deadlock, that has undone earlier work too.
+        throw StoreExceptions.of(
+            new SQLTransactionRollbackException(
+                "the application's database has ended the transaction", "40001", e));
+      }
+    }
+  }
+
+  /** Some drivers keep their savepoints to the end of the transaction. */
+  private static boolean releasesSavepoints(ConnectionHolder holder) {
+    try {
+      holder.getConnection().releaseSavepoint(holder.createSavepoint());
+      return true;
     } catch (SQLException unsupported) {
-      // Some drivers keep their savepoints to the end of the transaction.
+      return false;
     }
   }
 }
