@@ -6,8 +6,11 @@ import io.sluice.internal.support.BackgroundWork;
 import io.sluice.store.StoreException;
 import java.sql.SQLException;
 import java.sql.Savepoint;
+import java.util.HashSet;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +25,9 @@ public final class Participant implements TargetSession {
   private boolean used;
   private boolean begun;
   private final BackgroundWork background = new BackgroundWork("sluice-writer");
+
+  /** What background work has found true, since anything else has used the connection. */
+  private final Set<String> facts = new HashSet<>();
 
   private record Open(TargetConnection session, WriteDetector writes) {}
 
@@ -40,7 +46,10 @@ public final class Participant implements TargetSession {
   }
 
   private Open use() {
-    background.await();
+    if (!background.isCaller()) {
+      background.await();
+      facts.clear();
+    }
     Open known = open;
     if (known == null) {
       TargetConnection session = TargetConnection.open(database.dataSource(), dialect());
@@ -86,6 +95,12 @@ public final class Participant implements TargetSession {
   @Override
   public <T> CompletableFuture<T> inBackground(Supplier<T> work) {
     return background.submit(work);
+  }
+
+  @Override
+  public boolean holdsWhileWriting(String fact, BooleanSupplier check) {
+    use();
+    return facts.contains(fact) || (check.getAsBoolean() && facts.add(fact));
   }
 
   /** Whether it has a part in the open transaction. */

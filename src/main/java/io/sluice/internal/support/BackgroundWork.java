@@ -38,8 +38,13 @@ public final class BackgroundWork {
   /** Waits until all tasks have ended, unless one of them calls it. */
   public void await() {
     CompletableFuture<?> all = last;
-    if (all != null && !Thread.currentThread().equals(working)) {
+    if (all != null && !isCaller()) {
       all.join();
     }
+  }
+
+  /** Whether one of the tasks calls this. */
+  public boolean isCaller() {
+    return Thread.currentThread().equals(working);
   }
 }

@@ -3,8 +3,8 @@ package io.sluice.internal.run.pipeline;
 import java.time.Duration;
 
 /**
- * Limits how many chunks of a pass share one commit: at most as many as have committed before them,
- * so that a load shows from its first chunk on, and a crash undoes at most half of it.
+ * Limits how many chunks of a pass share one commit: at most twice as many as have committed before
+ * them, so that a load shows from its first chunk on.
  */
 final class UncommittedChunks {
   /** Each takes a subtransaction, and PostgreSQL slows down beyond 64 of them. */
@@ -26,7 +26,7 @@ final class UncommittedChunks {
   }
 
   boolean hasRoom() {
-    return count < Math.min(MOST_CHUNKS, committed) && System.nanoTime() - since < MOST_NANOS;
+    return count < Math.min(MOST_CHUNKS, 2 * committed) && System.nanoTime() - since < MOST_NANOS;
   }
 
   void clear() {

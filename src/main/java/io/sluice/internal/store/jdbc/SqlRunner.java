@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -186,6 +187,14 @@ public interface SqlRunner extends AutoCloseable {
     }
     release(savepoint);
     return Optional.empty();
+  }
+
+  /**
+   * Checks a fact about a table that others cannot change while a transaction writes to that. A
+   * series of inserts may thus check it only once.
+   */
+  default boolean holdsWhileWriting(String fact, BooleanSupplier check) {
+    return check.getAsBoolean();
   }
 
   /** Sets the parameters of a statement, in their order. */

@@ -27,8 +27,8 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /**
- * A delivery of twenty chunks of the usual size, of which the ninth to the sixteenth may share a
- * commit. Every hundredth row is faulty.
+ * A delivery of twenty chunks of the usual size, of which the tenth to the last may share a commit.
+ * Every hundredth row is faulty.
  */
 @ParameterizedClass
 @CsvSource({"H2,", "POSTGRES,", "H2,POSTGRES", "POSTGRES,MARIADB"})
