@@ -27,7 +27,7 @@ final class NewRows {
   private static final int MOST_INSERTING = 2;
 
   /** Holding so many takes about as long as inserting those chunks. */
-  private static final int HELD_MEANWHILE = 1000;
+  private static final int HELD_MEANWHILE = 600;
 
   /** A row that waits has its text in memory several times, so long ones are held at once. */
   private static final long MOST_WAITING_CHARACTERS = 1_000_000;
