@@ -168,7 +168,7 @@ class HomeRoutesTest extends RoutesOnBothDatabases {
         .asString()
         .startsWith("numbers file: skipped, a file with this name and content");
     assertThat(stored()).containsExactly(1, 2, 4);
-    assertThat(home.files("in")).containsExactly(".camel", ".sluice-taken");
+    assertThat(home.files("in")).containsExactly(".camel");
   }
 
   @Test
@@ -185,7 +185,7 @@ class HomeRoutesTest extends RoutesOnBothDatabases {
                 assertThat(first).startsWith("numbers file: failed, the step numbers.to1 failed: "),
             second -> assertThat(second).isEqualTo("numbers file: 1 selected, 1 inserted"));
     assertThat(stored()).containsExactly(1, 2, 4);
-    assertThat(home.files("in")).containsExactly(".camel", ".sluice-taken", "a.csv");
+    assertThat(home.files("in")).containsExactly(".camel", "a.csv");
 
     home.execute("delete from t where n = 2");
 
@@ -227,7 +227,7 @@ class HomeRoutesTest extends RoutesOnBothDatabases {
 
     runOnce();
     assertThat(held.steps()).containsExactly("A,numbers.to1", ",numbers.unmarshal1");
-    assertThat(home.files("in")).containsExactly(".sluice-taken");
+    assertThat(home.files("in")).isEmpty();
 
     held.fix("A", Map.of("n", "1"));
     held.fix("", Map.of("body", "{\"n\": 2}"));

@@ -194,7 +194,7 @@ class ReceiverFaultsTest extends RoutesOnBothDatabases {
     assertThat(calls).containsExactly(1, 2, 3, 5, 6, 7, 8, 2);
     assertThat(home.quarantine())
         .containsExactly("1,held", "2,held", "3,held", "5,held", "6,held", "7,held");
-    assertThat(home.files("in")).containsExactly(".camel", ".sluice-taken");
+    assertThat(home.files("in")).containsExactly(".camel");
     assertThat(
             home.rows(
                 "select source, selected, inserted, held from sluice_runs where selected > 0 order by 1"))
@@ -212,8 +212,7 @@ class ReceiverFaultsTest extends RoutesOnBothDatabases {
 
     writeFile('b', 8);
 
-    Waiting.untilAsserted(
-        () -> assertThat(home.files("in")).containsExactly(".camel", ".sluice-taken"));
+    Waiting.untilAsserted(() -> assertThat(home.files("in")).containsExactly(".camel"));
     assertThat(calls).endsWith(1, 2, 3, 8);
     assertThat(home.quarantine()).containsExactly("1,held", "2,held", "3,held");
   }
@@ -297,7 +296,7 @@ class ReceiverFaultsTest extends RoutesOnBothDatabases {
     assertThat(calls).containsExactly(1, 2, 3, 5, 8, 9);
     assertThat(home.quarantine()).containsExactly("1,held", "2,held", "3,held", "5,held");
     assertThat(stored()).containsExactly(201, 205);
-    assertThat(home.files("in")).containsExactly(".camel", ".sluice-taken");
+    assertThat(home.files("in")).containsExactly(".camel");
     assertThat(home.rows("select name from sluice_refused_file")).isEmpty();
   }
 

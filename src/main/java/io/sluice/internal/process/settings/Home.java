@@ -36,6 +36,11 @@ public record Home(Path root) {
     return root.resolve("data/sync");
   }
 
+  /** Has the files that consumers have removed from their folders, while they are watched. */
+  public Path takenFiles() {
+    return root.resolve("data/.sluice-taken");
+  }
+
   public Path lib() {
     return root.resolve("lib");
   }

@@ -54,6 +54,7 @@ public final class ConsumedFiles {
                 && files.getDoneFileName() == null
             ? new RemovedFiles(
                 files.getFile().toPath(),
+                settings.home(),
                 files.isRecursive() ? Reach.LINKED_FOLDERS_TOO : Reach.FOLDER_ONLY,
                 WatchPeriod.of(settings),
                 new Taker(

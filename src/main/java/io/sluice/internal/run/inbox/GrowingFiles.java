@@ -60,7 +60,9 @@ public final class GrowingFiles {
     inbox = settings.inbox();
     this.names = names;
     this.database = database;
-    removed = new RemovedFiles(inbox, Reach.SUBFOLDERS, WatchPeriod.of(settings), Taker.INBOX);
+    removed =
+        new RemovedFiles(
+            inbox, settings.home(), Reach.SUBFOLDERS, WatchPeriod.of(settings), Taker.INBOX);
   }
 
   synchronized void watch(Path place, Finished file) {

@@ -6,6 +6,7 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 import static java.util.Objects.requireNonNull;
 
+import io.sluice.internal.process.settings.Home;
 import io.sluice.internal.run.delivery.FileEnd;
 import io.sluice.internal.support.Digests;
 import java.io.IOException;
@@ -34,9 +35,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps the files that would otherwise be deleted or lost sight of, in a hidden folder beside them.
- * That is on their own file system, so a sender that had only stalled goes on writing into the kept
- * file. All that is known of one is in its name there, which outlasts a restart. Thread-safe.
+ * Keeps the files that would otherwise be deleted or lost sight of, in a hidden folder in the home,
+ * or else beside them. That is on their own file system, so a sender that had only stalled goes on
+ * writing into the kept file. All that is known of one is in its name there, which outlasts a
+ * restart. Thread-safe.
  */
 public final class RemovedFiles {
   static final String FOLDER = ".sluice-taken";
@@ -61,6 +63,10 @@ public final class RemovedFiles {
   private static final int LONGEST_NAME_BYTES = 255;
 
   private final Path root;
+
+  /** Has the hidden folders of the root and its subfolders, so that those stay clean. */
+  private final Path mirror;
+
   private final Reach reach;
   private final WatchPeriod period;
   private final Taker taker;
@@ -107,8 +113,11 @@ public final class RemovedFiles {
   private record Kept(
       Path path, Path place, long since, long bytes, String checksum, boolean looksCut) {}
 
-  RemovedFiles(Path root, Reach reach, WatchPeriod period, Taker taker) {
+  RemovedFiles(Path root, Home home, Reach reach, WatchPeriod period, Taker taker) {
     this.root = root;
+    Path whole = root.toAbsolutePath().normalize();
+    String name = whole.startsWith(home.root()) ? home.nameOf(whole) : whole.toString();
+    mirror = home.takenFiles().resolve(Digests.of(name).substring(0, 16));
     this.reach = reach;
     this.period = period;
     this.taker = taker;
@@ -145,7 +154,7 @@ public final class RemovedFiles {
   }
 
   private Kept prepare(Path file, long bytes, boolean resumable) throws IOException {
-    Path folder = file.resolveSibling(FOLDER);
+    Path folder = hiddenFolderFor(file);
     if (Files.isSymbolicLink(folder)) {
       throw new IOException(folder + " is a link, and not followed");
     }
@@ -168,6 +177,17 @@ public final class RemovedFiles {
     Path path = folder.resolve(label + (fits ? "_" : "/") + name);
     Files.createDirectories(requireNonNull(path.getParent()));
     return new Kept(path, file, now, bytes, checksum, cut);
+  }
+
+  private Path hiddenFolderFor(Path file) throws IOException {
+    Path own = requireNonNull(file.toAbsolutePath().normalize().getParent());
+    Path base = root.toAbsolutePath().normalize();
+    Path data = requireNonNull(requireNonNull(mirror.getParent()).getParent());
+    return own.startsWith(base)
+            && Files.isWritable(data)
+            && Files.getFileStore(data).equals(Files.getFileStore(own))
+        ? mirror.resolve(base.relativize(own)).resolve(FOLDER)
+        : file.resolveSibling(FOLDER);
   }
 
   private static String checksumOf(Path file, long bytes) {
@@ -244,8 +264,14 @@ public final class RemovedFiles {
 
   private List<Kept> all() throws IOException {
     List<Kept> found = new ArrayList<>();
+    addFilesBelow(root, found);
+    addFilesBelow(mirror, found);
+    return found;
+  }
+
+  private void addFilesBelow(Path base, List<Kept> found) throws IOException {
     // With the dot, the root itself may be a link.
-    Path start = root.resolve(".");
+    Path start = base.resolve(".");
     Files.walkFileTree(
         start,
         reach == Reach.LINKED_FOLDERS_TOO ? Set.of(FileVisitOption.FOLLOW_LINKS) : Set.of(),
@@ -254,7 +280,8 @@ public final class RemovedFiles {
           @Override
           public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes any) {
             if (folder.endsWith(FOLDER)) {
-              addFilesOf(root.resolve(start.relativize(folder)), found);
+              Path relative = start.relativize(folder);
+              addFilesOf(base.resolve(relative), root.resolve(relative), found);
             }
             boolean hidden = String.valueOf(folder.getFileName()).startsWith(".");
             return folder.equals(start) || (reach != Reach.FOLDER_ONLY && !hidden)
@@ -267,10 +294,10 @@ public final class RemovedFiles {
             return FileVisitResult.CONTINUE;
           }
         });
-    return found;
   }
 
-  private void addFilesOf(Path folder, List<Kept> found) {
+  /** The files of a hidden folder came from beside the other path. */
+  private void addFilesOf(Path folder, Path inRoot, List<Kept> found) {
     for (String entry : OpenFiles.namesIn(folder)) {
       Matcher label = LABEL.matcher(entry);
       if (!label.matches() || !taker.answersFor(label.group(5))) {
@@ -285,7 +312,7 @@ public final class RemovedFiles {
         found.add(
             new Kept(
                 own == null ? path.resolve(name) : path,
-                folder.resolveSibling(name),
+                inRoot.resolveSibling(name),
                 Long.parseLong(label.group(1)),
                 Long.parseLong(label.group(2)),
                 label.group(3),

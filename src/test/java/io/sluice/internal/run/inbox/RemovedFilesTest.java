@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.sluice.internal.process.settings.Home;
 import io.sluice.internal.run.inbox.RemovedFiles.Grown;
 import io.sluice.internal.run.inbox.RemovedFiles.Reach;
 import io.sluice.internal.run.inbox.RemovedFiles.Taker;
@@ -27,11 +28,32 @@ class RemovedFilesTest {
   private static final Duration OVER = Duration.ofDays(-1);
 
   @TempDir private Path root;
+  @TempDir private Path home;
   private final List<Grown> told = new ArrayList<>();
 
   private RemovedFiles started(Duration keptFor) {
     return new RemovedFiles(
-        root, Reach.SUBFOLDERS, new WatchPeriod(keptFor, Duration.ofDays(1)), Taker.INBOX);
+        root,
+        new Home(home),
+        Reach.SUBFOLDERS,
+        new WatchPeriod(keptFor, Duration.ofDays(1)),
+        Taker.INBOX);
+  }
+
+  @Test
+  void aHomeOnTheSameFileSystemKeepsTheFilesSoThatTheirFolderStaysClean() throws IOException {
+    Files.createDirectory(home.resolve("data"));
+    Path folder = Files.createDirectory(root.resolve("north"));
+    Path file = Files.writeString(folder.resolve("a.csv"), "1\n");
+    try (OutputStream sender = Files.newOutputStream(file, APPEND)) {
+      started(OVER).remove(file, 2);
+      assertThat(folder).isEmptyDirectory();
+      sender.write("2\n".getBytes(UTF_8));
+    }
+
+    started(OVER).review(told::add);
+
+    assertThat(file).hasContent("1\n2\n");
   }
 
   @ParameterizedTest
