@@ -61,6 +61,9 @@ class StalledSenderTest extends OnAPackage {
     Files.writeString(sender, order("A2") + "\n", APPEND);
 
     assertThat(home.runOnce()).singleElement().asString().contains("failed", "a.jsonl has grown");
+    String message = home.value("select message from sluice_runs where status = 'failed'");
+    assertThat(Files.readAllLines(Path.of(message.split("It is kept as ", -1)[1])))
+        .containsExactly(order("A1"), order("A2"));
     assertThat(booked()).containsExactly("A1");
   }
 }

@@ -170,7 +170,8 @@ public final class RouteSource {
       installation.logFailedRun(
           route.name(),
           file.place().getFileName()
-              + " has grown after it was taken, and only its first part has run. Undo that part, and send the whole file again");
+              + " has grown after it was taken, and only its first part has run. Undo that part, and send the whole file again. It is kept as "
+              + file.aside());
     }
     return file.resumable();
   }

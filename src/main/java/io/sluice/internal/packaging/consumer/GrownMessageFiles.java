@@ -83,7 +83,8 @@ final class GrownMessageFiles implements PollingConsumerPollStrategy {
     installation.logFailedRun(
         definition.name(),
         file.place().getFileName()
-            + " has grown after it was taken, and only its first part has been stored. No ids tell its messages apart, so send the rest as a file of its own");
+            + " has grown after it was taken, and only its first part has been stored. No ids tell its messages apart, so send the rest as a file of its own. It is kept as "
+            + file.aside());
     return false;
   }
 

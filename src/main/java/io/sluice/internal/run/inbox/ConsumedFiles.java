@@ -107,7 +107,7 @@ public final class ConsumedFiles {
   /**
    * Puts the files that have grown back into their folder.
    *
-   * @param comesBack if it says no, it has reported the file, which goes
+   * @param comesBack if it says no, it has reported the file, which is put aside
    */
   public void restoreGrown(Predicate<Grown> comesBack) {
     try {

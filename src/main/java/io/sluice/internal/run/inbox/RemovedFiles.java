@@ -108,7 +108,15 @@ public final class RemovedFiles {
    * @param bytes how much of it was read
    * @param resumable whether it was kept as such, and what was read is still its start
    */
-  public record Grown(Path kept, Path place, long bytes, boolean resumable) {}
+  public record Grown(Path kept, Path place, long bytes, boolean resumable) {
+    /** Where it stays for an operator if it cannot come back, since it may be the only copy. */
+    public Path aside() {
+      Path folder = requireNonNull(kept.getParent());
+      return (folder.endsWith(FOLDER) ? folder : requireNonNull(folder.getParent()))
+          .resolve("grown-" + Digests.of(kept.toString()).substring(0, 8))
+          .resolve(place.getFileName());
+    }
+  }
 
   private record Kept(
       Path path, Path place, long since, long bytes, String checksum, boolean looksCut) {}
@@ -205,7 +213,8 @@ public final class RemovedFiles {
    * Puts each file that has grown back once its name is free, and deletes the others when their
    * time is over. A failure with one file is thrown after the others have had their turn.
    *
-   * @param comesBack is told of a file first. If it says no, it has reported the file, which goes
+   * @param comesBack is told of a file first. If it says no, it has reported the file, which is put
+   *     {@linkplain Grown#aside aside}
    */
   synchronized void review(Predicate<Grown> comesBack) throws IOException {
     long start = System.nanoTime();
@@ -245,9 +254,13 @@ public final class RemovedFiles {
       }
     } else if (Files.notExists(file.place(), NOFOLLOW_LINKS)) {
       boolean resumable = checksumOf(file.path(), file.bytes()).equals(file.checksum());
-      if (comesBack.test(new Grown(file.path(), file.place(), file.bytes(), resumable))) {
+      Grown grown = new Grown(file.path(), file.place(), file.bytes(), resumable);
+      if (comesBack.test(grown)) {
         Files.move(file.path(), file.place());
         LOG.warn("{} has grown after it was taken, and is back in its folder", file.place());
+      } else {
+        Files.createDirectories(requireNonNull(grown.aside().getParent()));
+        Files.move(file.path(), grown.aside());
       }
       forget(file);
     }
