@@ -37,12 +37,6 @@ public final class Staging {
 
   private Staging() {}
 
-  /** Reads a file to its end and counts its records. */
-  @FunctionalInterface
-  public interface ShapeCheck {
-    long count(InputStream in, String fileName) throws IOException;
-  }
-
   /** Writes the records of a source that is no file. */
   @FunctionalInterface
   public interface Extraction {
@@ -53,13 +47,13 @@ public final class Staging {
   public record Extracted(long records, @Nullable String readThrough) {}
 
   /**
-   * What is stored is what was checked, whatever happens to the file meanwhile. The check must not
-   * use the run's session, since it may run on another thread.
+   * What is stored is what was checked, whatever happens to the file meanwhile. The check counts
+   * the records. It must not use the run's session, since it may run on another thread.
    */
-  public static void stageFile(Run run, ShapeCheck check) {
+  public static void stageFile(Run run, FileScan.Check<Long> check) {
     DataFile file = Objects.requireNonNull(run.origin().file());
     if (file.isLarge() && !run.isDry()) {
-      stageFile(run, FileScan.start(file, check::count), records -> records);
+      stageFile(run, FileScan.start(file, check), records -> records);
     } else {
       stage(run, extractionOfFile(run, check), false);
     }
@@ -102,18 +96,19 @@ public final class Staging {
    * Stores even a small file, for a run that cannot be one transaction. The check may use the run's
    * session.
    */
-  public static void storeFile(Run run, ShapeCheck check) {
+  public static void storeFile(Run run, FileScan.Check<Long> check) {
     stage(run, extractionOfFile(run, check), true);
   }
 
-  private static Extraction extractionOfFile(Run run, ShapeCheck check) {
+  private static Extraction extractionOfFile(Run run, FileScan.Check<Long> check) {
     DataFile file = Objects.requireNonNull(run.origin().file());
     return out -> new Extracted(readUnchanged(file, () -> copy(file, check, out)), null);
   }
 
-  private static long copy(DataFile file, ShapeCheck check, OutputStream copy) throws IOException {
+  private static long copy(DataFile file, FileScan.Check<Long> check, OutputStream copy)
+      throws IOException {
     try (InputStream in = new TeeInputStream(Files.newInputStream(file.path()), copy)) {
-      long records = check.count(CloseShieldInputStream.wrap(in), file.name());
+      long records = check.of(CloseShieldInputStream.wrap(in), file.name());
       in.transferTo(OutputStream.nullOutputStream());
       return records;
     }
