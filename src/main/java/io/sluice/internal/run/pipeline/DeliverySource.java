@@ -13,7 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +26,7 @@ public final class DeliverySource<R> implements Source<R> {
   private static final long HEAP_BYTES_PER_CHUNK = 128 << 20;
 
   /** On two cores, the default would start a thread for each chunk. */
-  private static final Executor MAKERS =
+  private final ExecutorService makers =
       Executors.newCachedThreadPool(task -> DaemonThreads.of("sluice-records", task));
 
   private final Delivery delivery;
@@ -77,7 +77,7 @@ public final class DeliverySource<R> implements Source<R> {
    */
   public Source<R> inParallel() {
     Source<CompletableFuture<List<R>>> started =
-        readBy(() -> scan().map(it -> CompletableFuture.supplyAsync(it, MAKERS)).stream().toList());
+        readBy(() -> scan().map(it -> CompletableFuture.supplyAsync(it, makers)).stream().toList());
     Runtime runtime = Runtime.getRuntime();
     long affordable = Math.min(runtime.maxMemory() / HEAP_BYTES_PER_CHUNK, MOST_CHUNKS_AT_ONCE);
     int depth = Math.min(runtime.availableProcessors() - 1, (int) affordable);
@@ -137,6 +137,7 @@ public final class DeliverySource<R> implements Source<R> {
 
   @Override
   public void close() {
+    makers.shutdown();
     try {
       if (reader != null) {
         reader.close();

@@ -1,6 +1,7 @@
 package io.sluice.internal.load.pass;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.sluice.testing.DropsDatabases;
@@ -12,6 +13,7 @@ import io.sluice.testing.Tripwires;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -159,6 +161,20 @@ class SharedCommitsTest {
           }
         });
     assertThat(home.runOnce()).first().isEqualTo(ALL);
+  }
+
+  @Test
+  void noThreadThatHasMadeRecordsOutlivesTheLoad() {
+    assumeTrue(store == Store.H2 && target == null);
+    deliver(n -> n);
+    assertThat(home.runOnce()).containsExactly(ALL);
+    await()
+        .atMost(Duration.ofSeconds(10))
+        .untilAsserted(
+            () ->
+                assertThat(Thread.getAllStackTraces().keySet())
+                    .extracting(Thread::getName)
+                    .doesNotContain("sluice-records"));
   }
 
   @Test
