@@ -70,6 +70,8 @@ public final class Logging implements SLF4JServiceProvider {
     context.getLogger(OWN).setLevel(Level.INFO);
     // Kafka warns several times a second while a broker is down, which Sluice reports itself.
     context.getLogger("org.apache.kafka").setLevel(Level.ERROR);
+    // MariaDB's driver repeats each error, also the many by which Sluice finds one refused row.
+    context.getLogger("org.mariadb.jdbc.message.server.ErrorPacket").setLevel(Level.ERROR);
     // Sluice reports a lost connection and a failed start itself, in one line.
     context.getLogger("com.zaxxer.hikari").setLevel(Level.ERROR);
     context.getLogger("org.apache.camel.impl.engine.AbstractCamelContext").setLevel(Level.OFF);
