@@ -21,7 +21,9 @@ public record RequestResult(
     long stillHeld) {
 
   public static RequestResult of(RunReport run, @Nullable Path file) {
-    return new RequestResult(run.process(), file, run.status(), run.message(), run, 0);
+    // A failed run keeps what it has committed, and its delivery is not counted again.
+    long held = run.status() == RunStatus.FAILED ? run.counts().held() : 0;
+    return new RequestResult(run.process(), file, run.status(), run.message(), run, held);
   }
 
   static RequestResult failed(String process, @Nullable Path file, String reason) {

@@ -239,7 +239,10 @@ public final class RequestRunner {
     return ended.stream()
         .filter(result -> result.status() == RunStatus.FAILED)
         .findFirst()
-        .map(it -> new RequestResult(process, file, it.status(), it.message(), it.run(), 0))
+        .map(
+            it ->
+                new RequestResult(
+                    process, file, it.status(), it.message(), it.run(), it.stillHeld()))
         .orElseGet(() -> RequestResult.failed(process, file, "Sluice is being stopped"));
   }
 
