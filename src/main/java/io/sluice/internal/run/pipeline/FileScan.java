@@ -39,7 +39,7 @@ import org.apache.commons.io.input.CloseShieldInputStream;
 public final class FileScan<T> implements AutoCloseable {
   /** While Sluice starts, nobody stores them. They take a twentieth of the heap at most. */
   private static final int BLOCKS_AHEAD =
-      (int) Math.max(1, Math.min(40, Runtime.getRuntime().maxMemory() / 20 / PackedBlock.BYTES));
+      (int) Math.max(1, Math.min(24, Runtime.getRuntime().maxMemory() / 20 / PackedBlock.BYTES));
 
   private static final long PAUSE_MILLIS = 100;
   private static final PackedBlock END = new PackedBlock(-1, 0, new byte[0]);
